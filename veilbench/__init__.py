@@ -1,0 +1,46 @@
+"""Benchmarks of obfuscated toxic text, and tools to disguise and restore text."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from veilbench.auditing.api import audit as audit
+    from veilbench.errors import VeilbenchError as VeilbenchError
+    from veilbench.obfuscation.api import obfuscate as obfuscate
+    from veilbench.obfuscation.api import obfuscate_batch as obfuscate_batch
+    from veilbench.obfuscation.recipe import Recipe as Recipe
+    from veilbench.release.build import build as build
+    from veilbench.restoration.api import restore as restore
+    from veilbench.restoration.api import restore_batch as restore_batch
+    from veilbench.text.edits import Edit as Edit
+    from veilbench.text.edits import EditedText as EditedText
+    from veilbench.text.edits import apply_edits as apply_edits
+
+# Names load on first use, so that `import veilbench` does not pay for datasets or pyarrow.
+_HOMES = {
+    "Edit": "text.edits",
+    "EditedText": "text.edits",
+    "Recipe": "obfuscation.recipe",
+    "VeilbenchError": "errors",
+    "apply_edits": "text.edits",
+    "audit": "auditing.api",
+    "build": "release.build",
+    "obfuscate": "obfuscation.api",
+    "obfuscate_batch": "obfuscation.api",
+    "restore": "restoration.api",
+    "restore_batch": "restoration.api",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'veilbench' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"veilbench.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

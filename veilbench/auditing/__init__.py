@@ -1,0 +1,1 @@
+"""A user's model on a user's data."""

@@ -1,0 +1,1 @@
+"""Pinned sources, and one folder per corpus."""

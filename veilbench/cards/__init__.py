@@ -1,0 +1,1 @@
+"""Dataset cards, their figures and Croissant metadata."""

@@ -1,0 +1,25 @@
+"""The one exception that users are meant to read, and helpers for its commonest causes."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib.util import find_spec
+
+
+class VeilbenchError(ValueError):
+    """A problem that the user can fix. The message names the cause and the remedy."""
+
+
+def unknown_name(kind: str, name: object, choices: Iterable[str]) -> VeilbenchError:
+    known = list(choices)
+    close = get_close_matches(str(name), known, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return VeilbenchError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known)}.")
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    """Stop with the install line if one of the top-level `modules` is missing."""
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise VeilbenchError(
+            f"{purpose} needs {', '.join(missing)}, from the '{extra}' extra. "
+            f'In a clone of veilbench, run: pip install ".[{extra}]"'
+        )

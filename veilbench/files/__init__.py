@@ -1,0 +1,1 @@
+"""Users' tables, read and written in shards."""

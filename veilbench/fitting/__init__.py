@@ -1,0 +1,1 @@
+"""Refits the statistics that ship with the restorers."""

@@ -1,0 +1,1 @@
+"""The only code that imports torch, transformers, peft, detoxify or openai."""

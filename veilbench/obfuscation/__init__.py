@@ -1,0 +1,1 @@
+"""Pure functions from text to the edits that disguise it."""

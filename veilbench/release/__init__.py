@@ -1,0 +1,1 @@
+"""Build, validate, verify, diff and publish a release."""

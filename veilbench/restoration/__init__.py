@@ -1,0 +1,1 @@
+"""Pure functions from disguised text to the edits that restore it."""

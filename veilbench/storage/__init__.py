@@ -1,0 +1,1 @@
+"""The format of a release on disk: a manifest and Parquet files."""

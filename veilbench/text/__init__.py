@@ -1,0 +1,1 @@
+"""Edits, keyed randomness and Hangul. Imports nothing else of ours."""

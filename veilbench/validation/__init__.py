@@ -1,0 +1,1 @@
+"""Schemas, and checks across splits and configs."""
