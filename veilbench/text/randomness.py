@@ -28,7 +28,7 @@ def odds(probability: float) -> int:
 def keyed_draws(seed: int, scope: str, key: str) -> Draw:
     """An endless stream that depends on nothing else. `scope` keeps different uses independent.
 
-    Seeding `random.Random` costs more than disguising a whole tweet, hence a hash.
+    A hash is cheaper than seeding `random.Random`, and the same in every Python version.
     """
     block = blake2b(f"{seed}\0{scope}\0{key}".encode("utf-8", "surrogatepass")).digest()
     return chain.from_iterable(_blocks(block)).__next__
