@@ -1,0 +1,101 @@
+"""What a corpus declares, and the inputs that one build of it gets."""
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from veilbench.builders.sources import SOURCES, fetch, sha256_of
+from veilbench.cards.card import CardContent
+from veilbench.errors import VeilbenchError
+from veilbench.storage.layout import Config
+from veilbench.storage.manifest import InputFile, Lock
+from veilbench.storage.release import Release, Tables
+from veilbench.validation.failure import Check
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+SAMPLES = Path(__file__).parent / "samples"
+LOCK_FILE = "lock.json"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that decides a build's rows, and `workers`, which must not."""
+
+    files: Mapping[str, Path]
+    seed: int
+    sample: bool
+    lock: Path | None
+    workers: int = 1
+
+    def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+        if self.workers == 1:
+            return list(map(function, jobs))
+        with ProcessPoolExecutor(self.workers) as pool:
+            return list(pool.map(function, jobs))
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`version` must rise whenever the rows change. The first config is the default."""
+
+    name: str
+    version: str
+    configs: tuple[Config, ...]
+    sources: tuple[str, ...]
+    parameters: Mapping[str, Any]
+    generate: Callable[[Inputs], Tables]
+    checks: tuple[Check, ...]
+    card: Callable[[Release], CardContent]
+    lock: Path | None = None
+    takes_lock: bool = False
+    find_source: Callable[[str, Path | None], Path] = fetch
+
+    def inputs(
+        self,
+        *,
+        sources: Path | None = None,
+        sample: bool = False,
+        seed: int = 0,
+        lock: Path | None = None,
+        workers: int = 1,
+    ) -> Inputs:
+        if lock and not self.takes_lock:
+            raise VeilbenchError(f"{self.name} uses no lock file. Build it without --lock.")
+        if lock and not lock.is_file():
+            raise VeilbenchError(f"There is no lock file {lock}. `veilbench lock` writes one.")
+        if workers < 1:
+            raise VeilbenchError(f"--workers must be 1 or more, not {workers}.")
+        files = {
+            name: SAMPLES / name if sample else self.find_source(name, sources)
+            for name in self.sources
+        }
+        return Inputs(files, seed, sample, lock or self.own_lock(sample), workers)
+
+    def own_lock(self, sample: bool) -> Path | None:
+        return SAMPLES / f"{self.name}.{LOCK_FILE}" if self.lock and sample else self.lock
+
+    def source_records(self, inputs: Inputs) -> tuple[InputFile, ...]:
+        found = (InputFile(name=name, sha256=sha256_of(p)) for name, p in inputs.files.items())
+        pinned = {source.sha256: source for source in SOURCES.values()}
+        return tuple(pinned.get(file.sha256, file) for file in found)
+
+    def lock_record(self, inputs: Inputs) -> Lock | None:
+        if inputs.lock is None:
+            return None
+        checksum, own = sha256_of(inputs.lock), self.own_lock(inputs.sample)
+        is_own = own is not None and sha256_of(own) == checksum
+        return Lock(name=LOCK_FILE, sha256=checksum, file=None if is_own else LOCK_FILE)
+
+    def data_version(self, inputs: Inputs) -> str:
+        """Other inputs give other rows, so they get a version of their own: `1.0.0+seed7`."""
+        lock = self.lock_record(inputs)
+        marks = [
+            "sample" if inputs.sample else "",
+            f"seed{inputs.seed}" if inputs.seed else "",
+            f"lock{lock.sha256[:8]}" if lock and lock.file else "",
+        ]
+        return "+".join(filter(None, (self.version, ".".join(filter(None, marks)))))

@@ -1,0 +1,58 @@
+"""pandera schemas, derived from each config's declared columns."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import pandera.pandas as pandera
+import pyarrow as pa
+
+from veilbench.storage.layout import Column, Config
+from veilbench.validation.failure import Failure
+
+
+def schema_for(config: Config) -> pandera.DataFrameSchema:
+    """Covers the flat columns. Lists are typed by Arrow and have checks of their own."""
+    flat = [column for column in config.columns if not pa.types.is_nested(column.type)]
+    columns = {column.name: _column_schema(column) for column in flat}
+    return pandera.DataFrameSchema(columns, name=config.name, strict=True, ordered=True)
+
+
+def _column_schema(column: Column) -> pandera.Column:
+    is_text = pa.types.is_string(column.type)
+    checks = [pandera.Check.str_length(min_value=1)] if is_text else []
+    if column.allowed:
+        checks.append(pandera.Check.isin(list(column.allowed)))
+    if column.minimum is not None:
+        checks.append(pandera.Check.greater_than_or_equal_to(column.minimum))
+    return pandera.Column(
+        pd.ArrowDtype(column.type), checks, nullable=column.nullable, unique=column.unique
+    )
+
+
+def frame_for(schema: pandera.DataFrameSchema, table: pa.Table) -> pd.DataFrame:
+    return table.select(list(schema.columns)).to_pandas(types_mapper=pd.ArrowDtype)
+
+
+def type_failures(config: Config, split: str, table: pa.Table) -> Iterator[Failure]:
+    if table.column_names != config.schema.names:
+        detail = f"found {table.column_names}, expected {config.schema.names}"
+        yield Failure("columns", detail, config.name, split)
+        return
+    for found, column in zip(table.schema, config.columns, strict=True):
+        if found.type != column.type:
+            detail = f"{column.name} is {found.type}, expected {column.type}"
+            yield Failure("columns", detail, config.name, split)
+        elif not column.nullable and table[column.name].null_count:
+            for row_id in table["id"].filter(table[column.name].is_null()).to_pylist():
+                yield Failure("missing value", column.name, config.name, split, row_id)
+
+
+def value_failures(config: Config, split: str, table: pa.Table) -> Iterator[Failure]:
+    schema = schema_for(config)
+    try:
+        schema.validate(frame_for(schema, table), lazy=True, inplace=True)
+    except pandera.errors.SchemaErrors as errors:
+        for case in errors.failure_cases.to_dict("records"):
+            row_id = None if pd.isna(case["index"]) else table["id"][int(case["index"])].as_py()
+            detail = f"{case['column']} = {case['failure_case']!r} fails {case['check']}"
+            yield Failure("schema", detail, config.name, split, row_id)
