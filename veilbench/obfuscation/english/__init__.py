@@ -1,0 +1,1 @@
+"""English disguises: which words to target, and what to do to each."""
