@@ -1,0 +1,125 @@
+"""Consecutive rows of one file, held as they were read so that they can be written unchanged."""
+
+import base64
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from veilbench.errors import VeilbenchError
+from veilbench.files.columns import find_column, listed, require_distinct
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+T = TypeVar("T")
+
+BATCH_ROWS = 4096
+BATCH_CHARACTERS = 1 << 20
+
+
+def _plain(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=_plain).encode
+
+
+def to_cell(value: object) -> str:
+    if value is None:
+        return ""
+    return to_json(value) if isinstance(value, bool | list | dict) else _plain(value)
+
+
+@dataclass
+class Batch(ABC):
+    format: str
+    names: list[str]
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def values(self, name: str) -> list[Any]: ...
+
+    @abstractmethod
+    def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
+        """Each row as the cells of a CSV file whose header is `names`."""
+
+    @abstractmethod
+    def json_objects(self) -> list[str]: ...
+
+    @abstractmethod
+    def table(self, schema: "pa.Schema | None" = None) -> "pa.Table": ...
+
+    def label_names(self, name: str) -> list[str] | None:
+        """What the numbers in a column stand for, where the file says so."""
+        return None
+
+    def find(self, wanted: str | None, **choice: Any) -> str:
+        return find_column(self.names, wanted, **choice)
+
+    def require_columns(self, names: list[str]) -> None:
+        if sorted(names) != sorted(self.names):
+            raise VeilbenchError(
+                f"Its columns ({listed(self.names)}) are not those of the files before it "
+                f"({listed(names)}). Write to a folder or to JSON Lines."
+            )
+
+
+@dataclass
+class CellBatch(Batch):
+    """Rows of a CSV, TSV or plain file. Every cell is a string and is never interpreted."""
+
+    rows: list[list[str]]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def values(self, name: str) -> list[str]:
+        index = self.names.index(name)
+        return [row[index] for row in self.rows]
+
+    def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
+        if names == self.names:
+            return self.rows
+        self.require_columns(names)
+        require_distinct(names)
+        return list(zip(*map(self.values, names), strict=True))
+
+    def json_objects(self) -> list[str]:
+        require_distinct(self.names)
+        return [to_json(dict(zip(self.names, row, strict=True))) for row in self.rows]
+
+    def table(self, schema: "pa.Schema | None" = None) -> "pa.Table":
+        import pyarrow as pa
+
+        names = self.names if schema is None else schema.names
+        self.require_columns(names)
+        require_distinct(names)
+        return pa.table({name: pa.array(self.values(name), pa.string()) for name in names})
+
+    def find(self, wanted: str | None, **choice: Any) -> str:
+        try:
+            return super().find(wanted, **choice)
+        except VeilbenchError as error:
+            hint = (
+                "It was read as plain lines; for a table, pass --format csv or --format tsv."
+                if self.format == "lines"
+                else "If that is not the header, see --skip-lines, --delimiter and --format."
+            )
+            raise VeilbenchError(f"{error} {hint}") from None
+
+
+def grouped(rows: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """Groups small enough to keep memory flat. A file with no rows gives one empty group."""
+    group: list[T] = []
+    characters = 0
+    for row in rows:
+        if len(group) == BATCH_ROWS or characters >= BATCH_CHARACTERS:
+            yield group
+            group, characters = [], 0
+        group.append(row)
+        characters += size(row)
+    yield group

@@ -1,0 +1,92 @@
+"""Typed tables: Parquet files and Arrow data."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from veilbench.errors import VeilbenchError
+from veilbench.files.batch import BATCH_CHARACTERS, BATCH_ROWS, Batch, to_cell, to_json
+from veilbench.files.columns import require_distinct
+
+
+@dataclass
+class ArrowBatch(Batch):
+    data: pa.Table
+
+    @classmethod
+    def of(cls, data: pa.Table) -> "ArrowBatch":
+        return cls("parquet", data.column_names, data)
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def values(self, name: str) -> list[Any]:
+        return list(self.data[name].to_pylist())
+
+    def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
+        self.require_columns(names)
+        require_distinct(names)
+        return list(zip(*(_cells(self.data[name]) for name in names), strict=True))
+
+    def json_objects(self) -> list[str]:
+        require_distinct(self.names)
+        return list(map(to_json, self.data.to_pylist()))
+
+    def table(self, schema: pa.Schema | None = None) -> pa.Table:
+        if schema is None or schema == self.data.schema:
+            return self.data
+        self.require_columns(schema.names)
+        for field in schema:
+            own = self.data.schema.field(field.name).type
+            if own != field.type and not pa.types.is_null(own) and not _both_text(own, field.type):
+                raise VeilbenchError(
+                    f"Its column {field.name!r} holds {own}, but {field.type} in the files before "
+                    "it. Write to a folder or to JSON Lines."
+                )
+        return self.data.select(schema.names).cast(schema)
+
+    def label_names(self, name: str) -> list[str] | None:
+        described = json.loads((self.data.schema.metadata or {}).get(b"huggingface", "{}"))
+        feature = described.get("info", {}).get("features", {}).get(name)
+        return feature.get("names") if isinstance(feature, dict) else None
+
+
+def _both_text(one: pa.DataType, other: pa.DataType) -> bool:
+    return {one, other} <= {pa.string(), pa.large_string(), pa.string_view()}
+
+
+def _cells(column: pa.ChunkedArray) -> list[str]:
+    if pa.types.is_float32(column.type):
+        # Python would widen 0.1 to 0.10000000149.
+        column = column.cast(pa.string())
+    return list(map(to_cell, column.to_pylist()))
+
+
+def parquet_rows(path: Path) -> int | None:
+    try:
+        return int(pq.read_metadata(path).num_rows)
+    except (pa.ArrowException, OSError):
+        return None  # Reading the rows will say what is wrong.
+
+
+def parquet_batches(path: Path) -> Iterator[ArrowBatch]:
+    try:
+        # A buffer in place of read-ahead keeps memory flat, however large a row group is.
+        with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
+            if not file.metadata.num_rows:
+                yield ArrowBatch.of(file.schema_arrow.empty_table())
+            for index in range(file.num_row_groups):
+                group = file.metadata.row_group(index)
+                fitting = BATCH_CHARACTERS * group.num_rows // max(group.total_byte_size, 1)
+                size = min(max(fitting, 1), BATCH_ROWS)
+                for rows in file.iter_batches(size, [index], use_threads=False):
+                    yield ArrowBatch.of(pa.Table.from_batches([rows]))
+    except (pa.ArrowException, OSError) as error:
+        raise VeilbenchError(
+            f"It cannot be read as Parquet ({error}). If it is in another format, pass --format."
+        ) from None

@@ -1,0 +1,98 @@
+"""JSON Lines. Each line is kept as written, so its numbers, key order and types survive."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from veilbench.errors import VeilbenchError
+from veilbench.files.batch import Batch, grouped, to_cell
+from veilbench.files.columns import folded
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass
+class JsonBatch(Batch):
+    lines: list[str]
+    records: list[dict[str, Any]]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def values(self, name: str) -> list[Any]:
+        """A row that spells the key another way still counts; one that lacks it gives None."""
+        spellings = [other for other in self.names if folded(other) == folded(name)]
+        return [
+            record[name]
+            if name in record
+            else next((record[other] for other in spellings if other in record), None)
+            for record in self.records
+        ]
+
+    def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
+        return [[to_cell(record.get(name)) for name in names] for record in self.records]
+
+    def json_objects(self) -> list[str]:
+        return self.lines
+
+    def table(self, schema: "pa.Schema | None" = None) -> "pa.Table":
+        import pyarrow as pa
+
+        columns = {}
+        for name in self.names if schema is None else schema.names:
+            kind = None if schema is None else schema.field(name).type
+            try:
+                columns[name] = pa.array([record.get(name) for record in self.records], kind)
+            except (pa.ArrowException, OverflowError, UnicodeError) as error:
+                raise _untypable(f"The values of {name!r}", error) from None
+        return pa.table(columns)
+
+
+def json_batches(lines: Iterator[str], skipped: int) -> Iterator[JsonBatch]:
+    numbered = (
+        (number, stripped)
+        for number, line in enumerate(lines, skipped + 1)
+        # Files joined with `cat` keep a byte-order mark at each seam.
+        if (stripped := line.removeprefix("\ufeff").strip())
+    )
+    for group in grouped(numbered, lambda row: len(row[1])):
+        records = [_record(number, line) for number, line in group]
+        names = list(dict.fromkeys(chain.from_iterable(records)))
+        yield JsonBatch("jsonl", names, [line for _, line in group], records)
+
+
+def common_schema(batches: Iterable[Batch]) -> "pa.Schema":
+    """A key may first appear, or first hold a value, on the last line, so this reads them all."""
+    import pyarrow as pa
+
+    schema = pa.schema([])
+    for batch in batches:
+        try:
+            schema = pa.unify_schemas([schema, batch.table().schema], promote_options="permissive")
+        except pa.ArrowException as error:
+            raise _untypable("The values of one key", error) from None
+    return schema
+
+
+def _record(number: int, line: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        problem = f"is not valid JSON ({getattr(error, 'msg', error)})"
+    else:
+        if isinstance(record, dict):
+            return record
+        problem = "is not a JSON object"
+    raise VeilbenchError(
+        f"Line {number} {problem}. JSON Lines holds one whole object on each line; "
+        "`jq -c '.[]'` turns a JSON array into that, and `jq -c .` indented objects."
+    )
+
+
+def _untypable(subject: str, error: Exception) -> VeilbenchError:
+    return VeilbenchError(
+        f"{subject} do not fit one column type ({error}). Make them alike, or write JSON Lines."
+    )
