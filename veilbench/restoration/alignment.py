@@ -1,0 +1,31 @@
+"""Recover edits from a method that only returns a string."""
+
+from rapidfuzz.distance import Levenshtein
+
+from veilbench.text.edits import Edit
+
+# Alignment is quadratic, so a long text is aligned a window at a time.
+_WINDOW = 4096
+
+
+def edits_between(before: str, after: str, rule: str) -> list[Edit]:
+    """Small edits, all named `rule`, that turn `before` into exactly `after`."""
+    changes: list[list[int]] = []
+    source = target = 0
+    while before != after and (source < len(before) or target < len(after)):
+        old, new = before[source : source + _WINDOW], after[target : target + _WINDOW]
+        steps = Levenshtein.opcodes(old, new).as_list()
+        if _WINDOW in (len(old), len(new)):
+            # The windows end at unrelated places, so what follows the last match is redone.
+            matches = [index for index, step in enumerate(steps) if step[0] == "equal"]
+            if matches and steps[matches[-1]][2] + steps[matches[-1]][4] >= _WINDOW // 2:
+                del steps[matches[-1] + 1 :]
+        for tag, start, end, new_start, new_end in steps:
+            if tag == "equal":
+                continue
+            if changes and changes[-1][1::2] == [source + start, target + new_start]:
+                changes[-1][1::2] = source + end, target + new_end
+            else:
+                changes.append([source + start, source + end, target + new_start, target + new_end])
+        source, target = source + steps[-1][2], target + steps[-1][4]
+    return [Edit(start, end, after[first:last], (rule,)) for start, end, first, last in changes]
