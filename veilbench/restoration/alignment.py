@@ -1,5 +1,7 @@
 """Recover edits from a method that only returns a string."""
 
+from math import ceil
+
 from rapidfuzz.distance import Levenshtein
 
 from veilbench.text.edits import Edit
@@ -13,13 +15,14 @@ def edits_between(before: str, after: str, rule: str) -> list[Edit]:
     changes: list[list[int]] = []
     source = target = 0
     while before != after and (source < len(before) or target < len(after)):
-        old, new = before[source : source + _WINDOW], after[target : target + _WINDOW]
+        old_left, new_left = len(before) - source, len(after) - target
+        share = min(1, _WINDOW / max(old_left, new_left))
+        old = before[source : source + ceil(old_left * share)]
+        new = after[target : target + ceil(new_left * share)]
         steps = Levenshtein.opcodes(old, new).as_list()
-        if _WINDOW in (len(old), len(new)):
-            # The windows end at unrelated places, so what follows the last match is redone.
-            matches = [index for index, step in enumerate(steps) if step[0] == "equal"]
-            if matches and steps[matches[-1]][2] + steps[matches[-1]][4] >= _WINDOW // 2:
-                del steps[matches[-1] + 1 :]
+        if share < 1:
+            # The windows end at unrelated places, so their second halves are aligned again.
+            steps = [step for step in steps if step[1] + step[3] <= _WINDOW // 2]
         for tag, start, end, new_start, new_end in steps:
             if tag == "equal":
                 continue
