@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from veilbench.validation.failure import Check
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+PathName = str | PathLike[str]
 
 SAMPLES = Path(__file__).parent / "samples"
 LOCK_FILE = "lock.json"
@@ -57,12 +59,14 @@ class Corpus:
     def inputs(
         self,
         *,
-        sources: Path | None = None,
+        sources: PathName | None = None,
         sample: bool = False,
         seed: int = 0,
-        lock: Path | None = None,
+        lock: PathName | None = None,
         workers: int = 1,
     ) -> Inputs:
+        sources = Path(sources) if sources else None
+        lock = Path(lock) if lock else None
         if lock and not self.takes_lock:
             raise VeilbenchError(f"{self.name} uses no lock file. Build it without --lock.")
         if lock and not lock.is_file():

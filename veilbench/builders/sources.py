@@ -1,5 +1,6 @@
 """The pinned source files: downloaded once and cached, or read from a mirror."""
 
+import csv
 import os
 import tomllib
 from pathlib import Path
@@ -60,3 +61,8 @@ def _download(source: InputFile) -> Path:
             f"{source.sha256}) and was discarded. Check for a proxy and try again. {remedy}"
         ) from error
     return target
+
+
+def read_rows(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))

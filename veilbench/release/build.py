@@ -1,13 +1,12 @@
 """Source files to a validated release folder."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 from tqdm import tqdm
 
 from veilbench import __version__
-from veilbench.builders.corpus import Corpus, Inputs
+from veilbench.builders.corpus import Corpus, Inputs, PathName
 from veilbench.builders.registry import CORPORA, get_corpus
 from veilbench.cards.card import card_files
 from veilbench.errors import VeilbenchError
@@ -15,8 +14,6 @@ from veilbench.release.staging import replacing_release
 from veilbench.release.validate import require_valid
 from veilbench.storage.manifest import MANIFEST_FILE, Manifest
 from veilbench.storage.release import Release, describe_split, write_split
-
-PathName = str | PathLike[str]
 
 
 def build(
@@ -42,16 +39,14 @@ def build(
     jobs = [
         (
             corpus,
-            corpus.inputs(
-                sources=_path(sources), sample=sample, seed=seed, lock=_path(lock), workers=workers
-            ),
+            corpus.inputs(sources=sources, sample=sample, seed=seed, lock=lock, workers=workers),
         )
         for corpus in [get_corpus(name) for name in names]
     ]
     folders = {corpus.name: Path(out, corpus.name) for corpus, _ in jobs}
     for corpus, inputs in tqdm(jobs, "Building", unit="corpus", leave=False, disable=None):
         with replacing_release(folders[corpus.name]) as staged:
-            _write(staged, corpus, inputs, _path(results))
+            _write(staged, corpus, inputs, Path(results) if results else None)
             require_valid(staged, f"{folders[corpus.name]} was not written")
     return folders
 
@@ -96,7 +91,3 @@ def _write(folder: Path, corpus: Corpus, inputs: Inputs, results: Path | None) -
     for name, content in extras.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-
-
-def _path(name: PathName | None) -> Path | None:
-    return None if name is None else Path(name)

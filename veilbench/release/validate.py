@@ -60,9 +60,9 @@ def _listing_failures(folder: Path, manifest: Manifest, corpus: Corpus) -> Itera
         if not (folder / file).is_file():
             yield Failure("files", f"{file} is missing")
     lock = manifest.lock
-    if lock and lock.file and (path := folder / lock.file).is_file():
-        if sha256_of(path) != lock.sha256:
-            yield Failure("files", f"{lock.file} is not the lock that the manifest names")
+    path = folder / lock.file if lock and lock.file else None
+    if lock and path and path.is_file() and sha256_of(path) != lock.sha256:
+        yield Failure("files", f"{lock.file} is not the lock that the manifest names")
 
 
 def _load_checked(

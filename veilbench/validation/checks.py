@@ -25,6 +25,16 @@ def rows(table: pa.Table, *columns: str) -> Iterator[tuple[Any, ...]]:
     return zip(*values, strict=True)
 
 
+def split_sizes(
+    release: Release, configs: Sequence[str], sizes: Mapping[str, int]
+) -> Iterator[Failure]:
+    """The sizes that the real sources give. Samples are smaller."""
+    for config, split, table in release.splits(*configs):
+        if not release.manifest.sample and table.num_rows != sizes.get(split):
+            detail = f"{table.num_rows} rows, expected {sizes.get(split)}"
+            yield Failure("split size", detail, config, split)
+
+
 def edits_replay(release: Release, original: str, text: str, edits: str) -> Iterator[Failure]:
     for config, split, table in release.splits():
         if edits not in table.column_names:
@@ -48,7 +58,7 @@ def ids_unique(release: Release) -> Iterator[Failure]:
 
 
 def splits_disjoint(
-    release: Release, *columns: str, configs: Sequence[str] = ()
+    release: Release, columns: Sequence[str], configs: Sequence[str] = ()
 ) -> Iterator[Failure]:
     return _on_one_side(release, "no text shared between splits", columns, configs)
 
@@ -83,7 +93,9 @@ def rows_match(
                     yield Failure(check, f"{column} differs from {source}", config, split, row_id)
 
 
-def configs_aligned(release: Release, configs: Sequence[str], *columns: str) -> Iterator[Failure]:
+def configs_aligned(
+    release: Release, configs: Sequence[str], columns: Sequence[str]
+) -> Iterator[Failure]:
     """Every config has the same `columns` as the first."""
     reference = release.tables.get(configs[0], {})
     for config, split, table in release.splits(*configs[1:]):

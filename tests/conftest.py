@@ -1,0 +1,57 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+# Set before any Hugging Face library reads them: tests use a cache of their own and report nothing.
+_DATASETS_CACHE = tempfile.TemporaryDirectory(prefix="veilbench-tests-")
+os.environ.update(
+    HF_DATASETS_CACHE=_DATASETS_CACHE.name,
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_XET="1",
+    HF_UPDATE_DOWNLOAD_COUNTS="0",
+    OMP_NUM_THREADS="1",
+)
+if mirror := os.environ.get("VEILBENCH_SOURCES"):
+    os.environ["VEILBENCH_SOURCES"] = str(Path(mirror).resolve())
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def _built_once(tmp_path_factory, name, **options):
+    """Parallel test workers share one build."""
+    from veilbench import build
+
+    root = tmp_path_factory.getbasetemp()
+    folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / name
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "oth_homoglyph").exists():
+            build(out=folder, **options)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample_release(tmp_path_factory):
+    return _built_once(tmp_path_factory, "sample-release", sample=True)
+
+
+@pytest.fixture
+def sample_copy(sample_release, tmp_path):
+    return shutil.copytree(sample_release, tmp_path / "release")
+
+
+@pytest.fixture(scope="session")
+def real_sources():
+    if not os.environ.get("VEILBENCH_SOURCES"):
+        pytest.skip("set VEILBENCH_SOURCES to a mirror of the real corpora")
+    return Path(os.environ["VEILBENCH_SOURCES"])
+
+
+@pytest.fixture(scope="session")
+def real_release(real_sources, tmp_path_factory):
+    return _built_once(tmp_path_factory, "real-release", sources=real_sources)

@@ -1,0 +1,1 @@
+"""Tweets respelled with look-alike characters that were seen in real abuse."""
