@@ -1,25 +1,34 @@
 """`restore` and `restore_batch`: undo disguises, and say what was changed."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from veilbench.errors import VeilbenchError
 from veilbench.restoration.methods import Restorer, resolve_method
 from veilbench.text.edits import EditedText
 from veilbench.text.limits import check_text, check_texts
 
-
-def restore(text: str, method: str | Restorer) -> EditedText:
-    """Undo the disguises in `text`. `method` is `en`, `homoglyph`, `ko` or another method."""
-    return _run(method, [check_text(text)])[0]
+if TYPE_CHECKING:
+    from veilbench.models.generation.llm import LLM
 
 
-def restore_batch(texts: Iterable[str], method: str | Restorer) -> list[EditedText]:
+def restore(text: str, method: str | Restorer, *, llm: "LLM | None" = None) -> EditedText:
+    """Undo the disguises in `text`. `method` is `en`, `homoglyph`, `ko` or another method.
+
+    The `llm-` methods need `llm`, the model to ask.
+    """
+    return _run(resolve_method(method, llm), [check_text(text)])[0]
+
+
+def restore_batch(
+    texts: Iterable[str], method: str | Restorer, *, llm: "LLM | None" = None
+) -> list[EditedText]:
     """What `restore` gives for each text, in order."""
-    return _run(method, check_texts(texts))
+    return _run(resolve_method(method, llm), check_texts(texts))
 
 
-def _run(method: str | Restorer, texts: list[str]) -> list[EditedText]:
-    restored = resolve_method(method).restore_batch(texts)
+def _run(restorer: Restorer, texts: list[str]) -> list[EditedText]:
+    restored = restorer.restore_batch(texts)
     if len(restored) != len(texts):
         raise VeilbenchError(
             f"The method returned {len(restored)} results for {len(texts)} texts. "

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from pkgutil import resolve_name
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.text.edits import EditedText
+
+if TYPE_CHECKING:
+    from veilbench.models.generation.llm import LLM
 
 
 @runtime_checkable
@@ -17,10 +20,14 @@ class Restorer(Protocol):
 
 
 class Method(NamedTuple):
-    """`home` is `module:name` under this package: a `Restorer`, or a function of one text."""
+    """`home` is `module:name` under this package: a `Restorer`, or a function of one text.
+
+    With `needs_llm`, that function returns the text's prompt.
+    """
 
     summary: str
     home: str
+    needs_llm: bool = False
 
 
 METHODS = {
@@ -33,6 +40,29 @@ METHODS = {
         "homoglyph.restorer:restore_homoglyphs",
     ),
     "ko": Method("Korean: the 17 KOTOX rules", "korean.restorer:restore_korean"),
+    "llm-direct": Method(
+        "an LLM replaces look-alike characters", "llm.homoglyphs:direct_prompt", needs_llm=True
+    ),
+    "llm-indirect": Method(
+        "an LLM fills in blanks left for non-Latin characters",
+        "llm.homoglyphs:indirect_prompt",
+        needs_llm=True,
+    ),
+    "llm-ko": Method(
+        "an LLM rewrites disguised Korean", "llm.korean:deobfuscation_prompt", needs_llm=True
+    ),
+    "llm-ko-sanitise": Method(
+        "an LLM rewrites disguised Korean abuse as neutral Korean",
+        "llm.korean:sanitisation_prompt",
+        needs_llm=True,
+    ),
+    "unidecode": Method("baseline: Unidecode", "baselines:UNIDECODE"),
+    "cyrtranslit": Method("baseline: cyrtranslit", "baselines:CYRTRANSLIT"),
+    "disarm": Method("baseline: disarm's normalize_confusables", "baselines:DISARM"),
+    "decancer": Method("baseline: decancer, keeping capitals", "baselines:DECANCER"),
+    "nfc": Method("baseline: Unicode NFC", "baselines:NFC"),
+    "nfkd": Method("baseline: Unicode NFKD", "baselines:NFKD"),
+    "none": Method("baseline: no change", "baselines:NONE"),
 }
 
 
@@ -43,7 +73,9 @@ class _OneByOne(NamedTuple):
         return list(map(self.restore, texts))
 
 
-def resolve_method(method: str | Restorer) -> Restorer:
+def resolve_method(method: str | Restorer, llm: "LLM | None" = None) -> Restorer:
+    if llm is not None:
+        return _with_llm(method, llm)
     if isinstance(method, str):
         return _load(method)
     if not isinstance(method, Restorer):
@@ -58,5 +90,19 @@ def resolve_method(method: str | Restorer) -> Restorer:
 def _load(name: str) -> Restorer:
     if name not in METHODS:
         raise unknown_name("method", name, METHODS)
+    if METHODS[name].needs_llm:
+        raise VeilbenchError(
+            f"The method {name!r} needs a language model. Name one with --llm MODEL, "
+            "or in Python pass llm=veilbench.LLM(...)."
+        )
     found = resolve_name(f"{__package__}.{METHODS[name].home}")
     return found if isinstance(found, Restorer) else _OneByOne(found)
+
+
+def _with_llm(method: str | Restorer, llm: "LLM") -> Restorer:
+    from veilbench.restoration.llm.restorer import LLMRestorer
+
+    choices = [name for name, entry in METHODS.items() if entry.needs_llm]
+    if not isinstance(method, str) or method not in choices:
+        raise unknown_name("method for a language model", method, choices)
+    return LLMRestorer(method, resolve_name(f"{__package__}.{METHODS[method].home}"), llm)

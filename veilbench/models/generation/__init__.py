@@ -1,0 +1,1 @@
+"""Text generation by an OpenAI-compatible endpoint or a local model, with recorded replies."""

@@ -1,0 +1,172 @@
+"""Ask an OpenAI-compatible server, several requests at a time."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any
+from urllib.parse import urlsplit
+
+from veilbench.errors import VeilbenchError, require_extra
+from veilbench.models.generation.chat import OnReply, Reply, Request
+
+# The client adds headers from OPENAI_* variables, which are for OpenAI alone.
+_PLAIN_HEADERS = {
+    "accept",
+    "accept-encoding",
+    "content-length",
+    "content-type",
+    "host",
+    "user-agent",
+}
+# These statuses would be the same for every request, so the first one ends the run.
+_REMEDIES = {
+    401: "Name the variable that holds this endpoint's key with --api-key-env.",
+    402: "Check the account's credit.",
+    403: "Check that the key may use this model.",
+    404: "Check the model's name, and the URL, which usually ends in /v1.",
+    405: "Check the URL, which usually ends in /v1.",
+    429: "Check the account's quota, or lower --concurrency.",
+}
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A server, by its base URL. Only the name of the key's variable is ever held.
+
+    Without `api_key_env`, OPENAI_API_KEY goes to https://api.openai.com and no key goes elsewhere.
+    `fields` are added to each request's body, where None removes one of ours.
+    """
+
+    url: str
+    api_key_env: str | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    concurrency: int = 8
+    timeout: float = 120
+    retries: int = 5
+
+    def __post_init__(self) -> None:
+        # The URL is printed and recorded, so a bad one is not echoed: it may hold a secret.
+        try:
+            parts = urlsplit(self.url)
+            plain = parts.hostname and parts.port != 0 and not (parts.query or "@" in parts.netloc)
+        except ValueError:
+            plain = False
+        if not plain or parts.scheme not in ("http", "https"):
+            raise VeilbenchError(
+                "The endpoint must be a base URL such as http://127.0.0.1:8000/v1, with no "
+                "password or query in it. Name the variable that holds a key with --api-key-env."
+            )
+        if self.concurrency < 1 or self.timeout <= 0 or self.retries < 0:
+            raise VeilbenchError(
+                "The concurrency and the time-out must be above 0, and the retries at least 0."
+            )
+        object.__setattr__(self, "url", self.url.rstrip("/"))
+
+    @property
+    def is_openai(self) -> bool:
+        parts = urlsplit(self.url)
+        return (parts.scheme, parts.netloc) == ("https", "api.openai.com")
+
+    def read_key(self) -> str:
+        variable = self.api_key_env or ("OPENAI_API_KEY" if self.is_openai else None)
+        if variable is None:
+            return ""
+        key = os.environ.get(variable, "").strip()
+        if not (key and key.isascii() and key.isprintable()):
+            named = "the variable named by --api-key-env" if self.api_key_env else variable
+            raise VeilbenchError(f"{self.url} needs a key. Put it, on one line, in {named}.")
+        return key
+
+    def body(self, model: str, request: Request) -> dict[str, Any]:
+        # OpenAI's newer models reject the older name, and some other servers ignore the newer.
+        limit = "max_completion_tokens" if self.is_openai else "max_tokens"
+        body = {"temperature": 0, limit: request.max_tokens, **self.fields}
+        body |= {"model": model, "messages": list(request.messages)}
+        return {name: value for name, value in body.items() if value is not None}
+
+
+class EndpointBackend:
+    """Retries, with their back-off and Retry-After, are the `openai` client's."""
+
+    def __init__(self, endpoint: Endpoint, model: str) -> None:
+        require_extra("llm", "An LLM endpoint", "openai")
+        import openai
+
+        self._endpoint, self._model, self._key = endpoint, model, endpoint.read_key()
+        self._client = openai.OpenAI(
+            base_url=endpoint.url,
+            api_key=self._key or "none",
+            timeout=endpoint.timeout,
+            max_retries=endpoint.retries,
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, event_hooks={"request": [self._set_headers]}
+            ),
+        )
+
+    def complete(self, requests: Sequence[Request], on_reply: OnReply) -> None:
+        stopped = Event()
+
+        def work(position: int) -> None:
+            try:
+                if not stopped.is_set():
+                    on_reply(position, self._ask(requests[position]))
+            except BaseException:
+                stopped.set()
+                raise
+
+        # Leaving the pool waits for requests in flight: they are paid for, so they get recorded.
+        with ThreadPoolExecutor(self._endpoint.concurrency) as pool:
+            try:
+                for done in as_completed([pool.submit(work, at) for at in range(len(requests))]):
+                    done.result()
+            finally:
+                stopped.set()
+
+    def _set_headers(self, request: Any) -> None:
+        if not self._endpoint.is_openai:
+            for name in set(request.headers) - _PLAIN_HEADERS:
+                del request.headers[name]
+        if self._key:
+            request.headers["Authorization"] = f"Bearer {self._key}"
+
+    def _ask(self, request: Request) -> Reply:
+        import openai
+
+        url, body = self._endpoint.url, self._endpoint.body(self._model, request)
+        try:
+            # Raw bytes, since the typed call accepts a body of any shape and fails later.
+            content = self._client.post("/chat/completions", body=body, cast_to=bytes)
+        except openai.APITimeoutError:
+            return Reply(f"no answer within {self._endpoint.timeout:g} s", "failed")
+        except openai.APIConnectionError:
+            raise VeilbenchError(
+                f"Cannot reach {url}. Check the URL and that the server is up, then run again: "
+                "the replies so far are recorded."
+            ) from None
+        except openai.APIStatusError as error:
+            reason = f"HTTP {error.status_code}: {self._hide_key(error.response.text)[:300]}"
+            if remedy := _REMEDIES.get(error.status_code):
+                raise VeilbenchError(f"{url} answered {reason}. {remedy}") from None
+            return Reply(reason, "refused" if error.code == "content_filter" else "failed")
+        return _read_completion(content)
+
+    def _hide_key(self, text: str) -> str:
+        """Servers quote a key that they reject."""
+        return " ".join((text.replace(self._key, "[key]") if self._key else text).split())
+
+
+def _read_completion(content: bytes) -> Reply:
+    try:
+        choice = json.loads(content)["choices"][0]
+        message, finish = choice["message"], choice.get("finish_reason")
+        text = (message.get("refusal") or message.get("content") or "").strip()
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return Reply("the answer is not a chat completion", "failed")
+    if message.get("refusal") or finish == "content_filter":
+        return Reply(text, "refused")
+    if finish == "length":
+        return Reply(text, "cut off")
+    return Reply(text, "ok" if text else "empty")

@@ -1,0 +1,153 @@
+"""Fine-tune a chat model with LoRA, with the loss on the answers only."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+from pathlib import Path
+from shutil import rmtree
+from typing import Any, NamedTuple
+
+from veilbench.atomic import write_text
+from veilbench.errors import VeilbenchError, require_extra
+from veilbench.models.generation.chat import Message
+from veilbench.models.generation.llm import LLM
+
+_IGNORED = -100
+Chats = Sequence[Sequence[Message]]
+
+
+@dataclass(frozen=True)
+class LoraSettings:
+    """The defaults are those of the KOTOX paper's appendix D.5."""
+
+    rank: int = 64
+    alpha: int = 16
+    dropout: float = 0.1
+    epochs: int = 5
+    batch_size: int = 16
+    learning_rate: float = 2e-5
+    weight_decay: float = 0.01
+    warmup_share: float = 0.03
+    max_tokens: int = 1024
+    seed: int = 42
+
+
+class LoraRun(NamedTuple):
+    adapter: Path
+    """The epoch with the lowest validation loss, as `peft` saves it."""
+    validation_losses: list[float]
+    """Before training, then after each epoch."""
+    left_out: int
+    """Chats longer than `max_tokens`. Cutting one would teach the model never to stop."""
+
+
+def train_lora(
+    llm: LLM, train: Chats, validation: Chats, settings: LoraSettings, adapters: Path
+) -> LoraRun:
+    """Train into a folder under `adapters` that is named after everything that shapes the run.
+
+    A finished run is reused, and a killed one goes on from its last whole epoch.
+    """
+    if llm.endpoint:
+        raise VeilbenchError("LoRA needs a local model. Leave out --endpoint.")
+    recipe = json.dumps([llm.revision, asdict(settings), train, validation])
+    folder = adapters / sha256(recipe.encode()).hexdigest()[:16]
+    summary = folder / "run.json"
+    if not summary.exists():
+        if llm.offline:
+            raise VeilbenchError(f"{folder} holds no adapter. Run without --offline to train it.")
+        require_extra("llm", "LoRA", "torch", "transformers", "peft", "accelerate")
+        outcome = _train(llm, train, validation, settings, folder)
+        about = {"format": 1, "model": llm.model, "revision": llm.revision, **asdict(settings)}
+        write_text(summary, json.dumps(about | outcome, indent=1) + "\n")
+        rmtree(folder / "checkpoints")
+    saved = json.loads(summary.read_text(encoding="utf-8"))
+    return LoraRun(folder / "adapter", saved["validation_losses"], saved["left_out"])
+
+
+def answer_only_example(tokenizer: Any, chat: Sequence[Message]) -> dict[str, list[int]]:
+    from veilbench.models.generation.local import chat_tokens
+
+    prompt, whole = chat_tokens(tokenizer, chat[:-1]), chat_tokens(tokenizer, chat)
+    if whole[: len(prompt)] != prompt:
+        raise VeilbenchError(
+            "This model's chat template rewrites the prompt once an answer follows it, so the "
+            "answer cannot be told apart. Choose another model for LoRA."
+        )
+    return {"input_ids": whole, "labels": [_IGNORED] * len(prompt) + whole[len(prompt) :]}
+
+
+def _train(
+    llm: LLM, train: Chats, validation: Chats, settings: LoraSettings, folder: Path
+) -> dict[str, Any]:
+    import peft
+    import torch
+    import transformers
+
+    from veilbench.models.generation.local import load_chat_model
+
+    model, tokenizer = load_chat_model(llm.model, llm.revision, llm.trust_remote_code)
+    train_rows, validation_rows = (
+        [
+            row
+            for chat in chats
+            if len((row := answer_only_example(tokenizer, chat))["labels"]) <= settings.max_tokens
+        ]
+        for chats in (train, validation)
+    )
+    if not train_rows or not validation_rows:
+        raise VeilbenchError(
+            f"LoRA needs training and validation examples of at most {settings.max_tokens} tokens."
+        )
+    transformers.set_seed(settings.seed)
+    config = peft.LoraConfig(
+        task_type="CAUSAL_LM",
+        r=settings.rank,
+        lora_alpha=settings.alpha,
+        lora_dropout=settings.dropout,
+        target_modules="all-linear",
+    )
+    on_gpu = model.device.type == "cuda"
+    trainer = transformers.Trainer(
+        model=peft.get_peft_model(model, config),
+        args=transformers.TrainingArguments(
+            output_dir=str(folder / "checkpoints"),
+            num_train_epochs=settings.epochs,
+            per_device_train_batch_size=settings.batch_size,
+            per_device_eval_batch_size=settings.batch_size,
+            learning_rate=settings.learning_rate,
+            weight_decay=settings.weight_decay,
+            warmup_steps=settings.warmup_share,
+            lr_scheduler_type="cosine",
+            bf16=on_gpu and model.dtype == torch.bfloat16,
+            fp16=on_gpu and model.dtype == torch.float16,
+            gradient_checkpointing=on_gpu,
+            dataloader_pin_memory=on_gpu,
+            eval_strategy="epoch",
+            save_strategy="epoch",
+            save_total_limit=2,
+            load_best_model_at_end=True,
+            prediction_loss_only=True,
+            logging_strategy="no",
+            report_to="none",
+            seed=settings.seed,
+        ),
+        train_dataset=train_rows,
+        eval_dataset=validation_rows,
+        data_collator=transformers.DataCollatorForSeq2Seq(tokenizer),
+    )
+    # Keep the progress bar, without the logs that it prints to stdout.
+    for callback in trainer.callback_handler.callbacks:
+        callback.on_log = lambda *_, **__: None
+    untrained = trainer.evaluate()["eval_loss"]
+    # The state file is written last, so a checkpoint that has one is whole.
+    states = folder.glob("checkpoints/checkpoint-*/trainer_state.json")
+    latest = max(states, key=lambda path: int(path.parent.name.split("-")[1]), default=None)
+    trainer.train(resume_from_checkpoint=latest and str(latest.parent))
+    trainer.model.save_pretrained(folder / "adapter", save_embedding_layers=False)
+    losses = [entry["eval_loss"] for entry in trainer.state.log_history if "eval_loss" in entry]
+    return {
+        "validation_losses": [untrained, *losses],
+        "left_out": len(train) + len(validation) - len(train_rows) - len(validation_rows),
+    }

@@ -1,0 +1,1 @@
+"""The papers' LLM methods: homoglyph normalisation, Korean deobfuscation and sanitisation."""
