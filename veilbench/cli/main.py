@@ -1,6 +1,7 @@
 """The `veilbench` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -42,6 +43,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else list(argv)
+    # Commands make millions of small acyclic records, which the collector would keep rescanning.
+    gc.set_threshold(100_000)
     try:
         options = _parser(arguments[0] if arguments else None).parse_args(arguments)
         return int(options.run(options))
