@@ -15,6 +15,7 @@ from veilbench.errors import VeilbenchError
 from veilbench.models.device import Device, best_device
 from veilbench.models.labels import toxic_outputs
 from veilbench.models.revision import ModelUnavailable, model_revision
+from veilbench.models.shortcuts import finish_first_token_only
 
 _BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 32768}
 _DEFAULT_MAX_TOKENS = 512
@@ -145,6 +146,7 @@ def load_pretrained(name: str, revision: str, **settings: Any) -> tuple[Any, Any
         tokenizer.pad_token = tokenizer.eos_token
     if getattr(model.config, "pad_token_id", None) is None:
         model.config.pad_token_id = tokenizer.pad_token_id
+    finish_first_token_only(model)
     return model, tokenizer, bool(report["missing_keys"])
 
 

@@ -1,0 +1,99 @@
+"""Which models each experiment uses, and how they are trained."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from veilbench.errors import unknown_name
+from veilbench.models.training_settings import Training
+
+
+class Model(NamedTuple):
+    """`name` heads its column. `source` is a Hub id or a folder, or None if the paper gives none."""
+
+    name: str
+    source: str | None
+
+
+class Protocol(NamedTuple):
+    models: tuple[Model, ...]
+    training: Training | None
+    """None where the models are only used as they come."""
+    seeds: tuple[int, ...] = (42,)
+    training_rows: int | None = None
+    """Train on at most this many rows."""
+
+
+class Profile(NamedTuple):
+    name: str
+    protocols: Mapping[str, Protocol]
+    generated_rows: int | None
+    """How many rows of a split an LLM is given; None for all."""
+
+
+_HATEBERT = Model("HateBERT", "GroNLP/hateBERT")
+_KOTOX_TRAINING = Training(epochs=15, max_tokens=245)
+_DETECTORS = tuple(Model(f"Detector {number}", None) for number in range(1, 5))
+
+PAPER = Profile(
+    "paper",
+    {
+        # The paper does not state its epochs.
+        "davidson": Protocol(
+            (
+                Model("DistilBERT", "distilbert/distilbert-base-uncased"),
+                Model("RoBERTa", "FacebookAI/roberta-base"),
+                _HATEBERT,
+                Model("XLM-R", "FacebookAI/xlm-roberta-base"),
+            ),
+            Training(epochs=3),
+        ),
+        "kotox": Protocol(
+            (
+                _HATEBERT,
+                Model("offensiveRoBERTa", "unitary/multilingual-toxic-xlm-roberta"),
+                Model("toxicity-xlmr-v2", "textdetox/xlmr-large-toxicity-classifier-v2"),
+            ),
+            _KOTOX_TRAINING,
+            seeds=(42, 43, 44),
+        ),
+        "kotox-levels": Protocol((_HATEBERT,), _KOTOX_TRAINING, seeds=(42, 43, 44)),
+        # The paper gives neither its detectors' Hub ids nor its settings for fine-tuning them.
+        "homoglyph": Protocol((*_DETECTORS, Model("toxic-bert", "unitary/toxic-bert")), None),
+        "homoglyph-folds": Protocol(
+            (*_DETECTORS, Model("toxic-bert", "unitary/toxic-bert")), Training(epochs=3)
+        ),
+    },
+    generated_rows=None,
+)
+
+_BRIEFLY = Training(epochs=1, learning_rate=1e-4)
+_ENGLISH_MINILM = Model("all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L6-v2")
+_MULTILINGUAL_MINILM = Model(
+    "paraphrase-multilingual-MiniLM-L12-v2",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+)
+
+CPU = Profile(
+    "cpu",
+    {
+        "davidson": Protocol((_ENGLISH_MINILM,), _BRIEFLY),
+        "kotox": Protocol((_MULTILINGUAL_MINILM,), _BRIEFLY, training_rows=1200),
+        "kotox-levels": Protocol((), _BRIEFLY),
+        "homoglyph": Protocol((Model("toxic-bert", "unitary/toxic-bert"),), None),
+        "homoglyph-folds": Protocol((), _BRIEFLY),
+    },
+    generated_rows=50,
+)
+
+PROFILES = {profile.name: profile for profile in (PAPER, CPU)}
+
+
+def get_profile(name: str | None) -> Profile:
+    """With no name: `paper` on a GPU, else `cpu`."""
+    if name is None:
+        from veilbench.models.device import best_device
+
+        return CPU if best_device().kind == "cpu" else PAPER
+    if name not in PROFILES:
+        raise unknown_name("profile", name, PROFILES)
+    return PROFILES[name]

@@ -1,0 +1,164 @@
+"""Fine-tune an encoder to tell toxic text from neutral. A killed run resumes where it was."""
+
+import math
+import time
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from veilbench.atomic import replacing_file
+from veilbench.models.classifier import Classifier, load_pretrained, token_limit
+from veilbench.models.device import Device, best_device
+from veilbench.models.revision import model_revision
+from veilbench.models.shortcuts import only_embeddings_of
+from veilbench.models.training_settings import Training
+
+CHECKPOINT_SECONDS = 300
+_BATCHES_PER_POOL = 50
+
+
+class Examples(NamedTuple):
+    texts: Sequence[str]
+    labels: Sequence[int]
+
+
+def fine_tune(
+    name: str,
+    examples: Examples,
+    settings: Training,
+    *,
+    seed: int,
+    validation: Examples | None = None,
+    checkpoint: Path | None = None,
+    revision: str | None = None,
+    device: Device | None = None,
+) -> Classifier:
+    """With `validation`, the epoch with the lowest loss on it is kept. Else the last is."""
+    device = device or best_device()
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        classifier = _with_binary_head(name, revision or model_revision(name), settings, device)
+        rows, _ = classifier.tokenize(examples.texts)
+        held_out, _ = classifier.tokenize(validation.texts if validation else [])
+        tokens = chain([classifier.tokenizer.pad_token_id], *rows, *held_out)
+        with only_embeddings_of(classifier.model, tokens):
+            batches = length_grouped_batches(list(map(len, rows)), settings, seed)
+            run = _Run(classifier, settings, len(batches), checkpoint)
+            run.train(rows, examples.labels, batches, validation)
+    return classifier
+
+
+def save_classifier(classifier: Classifier, folder: Path) -> None:
+    classifier.model.save_pretrained(folder)
+    classifier.tokenizer.save_pretrained(folder)
+
+
+def length_grouped_batches(lengths: list[int], settings: Training, seed: int) -> list[list[int]]:
+    """Every epoch's batches of row numbers. Rows of a batch are alike in length, to pad little."""
+    random = np.random.RandomState(seed % 2**32)
+    size = settings.batch_size
+    batches = []
+    for _ in range(settings.epochs):
+        order = random.permutation(len(lengths)).tolist()
+        for start in range(0, len(order), size * _BATCHES_PER_POOL):
+            pool = slice(start, start + size * _BATCHES_PER_POOL)
+            order[pool] = sorted(order[pool], key=lengths.__getitem__)
+        starts = random.permutation(range(0, len(order), size))
+        batches += [order[start : start + size] for start in starts]
+    return batches
+
+
+def _with_binary_head(name: str, revision: str, settings: Training, device: Device) -> Classifier:
+    model, tokenizer, _ = load_pretrained(
+        name,
+        revision,
+        id2label={0: "neutral", 1: "toxic"},
+        label2id={"neutral": 0, "toxic": 1},
+        problem_type="single_label_classification",
+        ignore_mismatched_sizes=True,
+    )
+    limit = tokenizer.model_max_length = token_limit(model, tokenizer, settings.max_tokens)
+    return Classifier(name, revision, model.to(device.kind), tokenizer, device, limit, False, (1,))
+
+
+class _Run:
+    def __init__(
+        self, classifier: Classifier, settings: Training, steps: int, checkpoint: Path | None
+    ) -> None:
+        self.classifier, self.model, self.checkpoint = classifier, classifier.model, checkpoint
+        self.steps_per_epoch = steps // settings.epochs
+        self.optimizer = torch.optim.AdamW(
+            self.model.parameters(), lr=settings.learning_rate, weight_decay=0.0, fused=True
+        )
+        self.schedule = torch.optim.lr_scheduler.LambdaLR(self.optimizer, lambda n: 1 - n / steps)
+        device = classifier.device
+        self.scaler = torch.amp.GradScaler(device.kind, enabled=device.precision == "fp16")
+        self.step, self.best_loss = 0, math.inf
+        self.best_weights: dict[str, Any] | None = None
+        if checkpoint and checkpoint.is_file():
+            self._resume(torch.load(checkpoint, map_location="cpu"))
+
+    def train(
+        self,
+        rows: list[tuple[int, ...]],
+        labels: Sequence[int],
+        batches: list[list[int]],
+        validation: Examples | None,
+    ) -> None:
+        saved = time.monotonic()
+        remaining = batches[self.step :]
+        for batch in tqdm(
+            remaining, "training", len(batches), False, initial=self.step, unit="step", delay=2
+        ):
+            self._learn([rows[row] for row in batch], [labels[row] for row in batch])
+            if validation and self.step % self.steps_per_epoch == 0:
+                self._keep_if_best(validation)
+            if self.checkpoint and time.monotonic() - saved >= CHECKPOINT_SECONDS:
+                self._save(self.checkpoint)
+                saved = time.monotonic()
+        if self.best_weights:
+            self.model.load_state_dict(self.best_weights)
+
+    def _learn(self, rows: list[tuple[int, ...]], labels: list[int]) -> None:
+        self.model.train()
+        with self.classifier.device.autocast():
+            logits = self.classifier.logits(rows)
+        wanted = torch.tensor(labels, device=logits.device)
+        self.scaler.scale(torch.nn.functional.cross_entropy(logits.float(), wanted)).backward()
+        self.scaler.unscale_(self.optimizer)
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
+        self.scaler.step(self.optimizer)
+        self.scaler.update()
+        self.schedule.step()
+        self.optimizer.zero_grad()
+        self.step += 1
+
+    def _keep_if_best(self, validation: Examples) -> None:
+        toxic = self.classifier.score(validation.texts).probabilities
+        right = np.where(validation.labels, toxic, 1 - toxic)
+        loss = float(-np.log(right.clip(1e-7)).mean())
+        if loss < self.best_loss:
+            weights = self.model.state_dict()
+            self.best_loss = loss
+            self.best_weights = {name: weights[name].to("cpu", copy=True) for name in weights}
+
+    def _parts(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("model", "optimizer", "schedule", "scaler")}
+
+    def _save(self, path: Path) -> None:
+        state = {name: part.state_dict() for name, part in self._parts().items()}
+        state["progress"] = self.step, self.best_loss, self.best_weights
+        state["random"] = torch.get_rng_state()
+        with replacing_file(path) as temporary:
+            torch.save(state, temporary)
+
+    def _resume(self, state: dict[str, Any]) -> None:
+        for name, part in self._parts().items():
+            part.load_state_dict(state[name])
+        self.step, self.best_loss, self.best_weights = state["progress"]
+        torch.set_rng_state(state["random"])
