@@ -8,6 +8,8 @@ __version__ = "1.0.0"
 if TYPE_CHECKING:
     from veilbench.auditing.api import audit as audit
     from veilbench.errors import VeilbenchError as VeilbenchError
+    from veilbench.models.generation.endpoint import Endpoint as Endpoint
+    from veilbench.models.generation.llm import LLM as LLM
     from veilbench.obfuscation.api import obfuscate as obfuscate
     from veilbench.obfuscation.api import obfuscate_batch as obfuscate_batch
     from veilbench.obfuscation.recipe import Recipe as Recipe
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "Edit": "text.edits",
     "EditedText": "text.edits",
+    "Endpoint": "models.generation.endpoint",
+    "LLM": "models.generation.llm",
     "Recipe": "obfuscation.recipe",
     "VeilbenchError": "errors",
     "apply_edits": "text.edits",

@@ -25,7 +25,7 @@ COMMANDS = {
 }
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="veilbench", description="Benchmarks of obfuscated toxic text, and tools to undo it."
     )
@@ -34,19 +34,18 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         # Only the chosen command is imported, which keeps start-up short.
-        if name == chosen:
+        if name in arguments[:1]:
             module = import_module(f"veilbench.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    return parser
+    return parser.parse_args(arguments)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if argv is None else list(argv)
     # Commands make millions of small acyclic records, which the collector would keep rescanning.
     gc.set_threshold(100_000)
     try:
-        options = _parser(arguments[0] if arguments else None).parse_args(arguments)
+        options = parse_arguments(sys.argv[1:] if argv is None else argv)
         return int(options.run(options))
     except BrokenPipeError:
         return 141
