@@ -47,8 +47,12 @@ def _rows(
 ) -> Iterator[list[str]]:
     """The header, then every row that is not blank."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    quoting = csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL
-    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True)
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL,
+        strict=True,
+    )
     # Many programs write TSV with no quoting at all, so there a quote may be only a quote.
     doubtful_quotes = quotes is None and delimiter == "\t"
     last_line = blank = 0

@@ -1,7 +1,7 @@
 """JSON Lines. Each line is kept as written, so its numbers, key order and types survive."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -64,17 +64,14 @@ def json_batches(lines: Iterator[str], skipped: int) -> Iterator[JsonBatch]:
         yield JsonBatch("jsonl", names, [line for _, line in group], records)
 
 
-def common_schema(batches: Iterable[Batch]) -> "pa.Schema":
-    """A key may first appear, or first hold a value, on the last line, so this reads them all."""
+def common_schema(so_far: "pa.Schema | None", batch: Batch) -> "pa.Schema":
     import pyarrow as pa
 
-    schema = pa.schema([])
-    for batch in batches:
-        try:
-            schema = pa.unify_schemas([schema, batch.table().schema], promote_options="permissive")
-        except pa.ArrowException as error:
-            raise _untypable("The values of one key", error) from None
-    return schema
+    schemas = [so_far or pa.schema([]), batch.table().schema]
+    try:
+        return pa.unify_schemas(schemas, promote_options="permissive")
+    except pa.ArrowException as error:
+        raise _untypable("The values of one key", error) from None
 
 
 def _record(number: int, line: str) -> dict[str, Any]:

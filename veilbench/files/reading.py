@@ -13,7 +13,7 @@ def read_table(source: str | Path, options: ReadOptions | None = None) -> pa.Tab
     """Every row of a file, folder, Hub dataset or standard input. CSV cells stay strings."""
     tables = []
     for shard in find_shards(source, options or ReadOptions()):
-        with naming(shard):
+        with naming(shard.name):
             tables += [batch.table() for batch in shard.batches()]
     try:
         return pa.concat_tables(tables, promote_options="permissive")

@@ -36,12 +36,12 @@ class Shard(Protocol):
 
 
 @contextmanager
-def naming(shard: Shard) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
     """Say which file an error is about."""
     try:
         yield
     except VeilbenchError as error:
-        raise VeilbenchError(f"{shard.name}: {error}") from None
+        raise VeilbenchError(f"{name}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,19 @@ class FileShard:
             groups = grouped(rows, lambda row: len(row[0]))
             return (CellBatch("lines", ["text"], group) for group in groups)
         return delimited_batches(lines, format, self.options, self.name)
+
+
+@dataclass(frozen=True)
+class MemoryShard:
+    name: str
+    batch: Batch
+    path: None = None
+
+    def row_count(self) -> int:
+        return len(self.batch)
+
+    def batches(self, column: str | None = None) -> Iterator[Batch]:
+        yield self.batch
 
 
 def _format_by_first_line(line: str, column: str | None) -> str:

@@ -1,0 +1,82 @@
+"""From a user's input to their output: check the paths, start the workers, show progress."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from veilbench.errors import VeilbenchError
+from veilbench.files.folder import write_folder
+from veilbench.files.formats import SUFFIXES, ReadOptions, format_of
+from veilbench.files.job import Counts, Job
+from veilbench.files.one_file import write_file
+from veilbench.files.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
+from veilbench.files.workers import Workers
+
+
+def transform_source(
+    source: str | MemoryShard,
+    out: str | None,
+    job: Job,
+    *,
+    read: ReadOptions,
+    out_format: str | None,
+    workers: AbstractContextManager[Workers],
+) -> Counts:
+    shards = find_shards(source, read) if isinstance(source, str) else [source]
+    path = None if out is None or out == STANDARD_STREAM else Path(out)
+    folder = None
+    if path is not None:
+        names_a_folder = path.is_dir() or str(out).endswith("/")
+        if isinstance(source, str):
+            refuse_overwriting(path, [source])
+            if shards[0].path and Path(source).is_dir() and (names_a_folder or not path.suffix):
+                folder = Path(source)
+        if folder is None:
+            out_format = _output_format(path, out_format, names_a_folder)
+    on_screen = path is None and sys.stdout.isatty()
+    if on_screen and out_format == "parquet":
+        raise VeilbenchError("Parquet cannot be shown on a screen. Pass --out FILE.")
+    bar = tqdm(total=_row_count(shards), unit=" rows", unit_scale=True, delay=2, disable=on_screen)
+    with workers as team, bar:
+        if path is not None and folder is not None:
+            return write_folder(folder, shards, job, path.resolve(), out_format, team, bar.update)
+        return write_file(shards, job, path, out_format, team, bar.update)
+
+
+def refuse_overwriting(out: Path, inputs: Sequence[str | Path | None]) -> None:
+    for given in filter(None, inputs):
+        path = Path("/dev/stdin" if given == STANDARD_STREAM else given)
+        if path.is_dir() and out.resolve().is_relative_to(path.resolve()):
+            raise VeilbenchError(
+                f"{out} is inside the input folder {given}, so it would be read as input next "
+                "time. Choose a place outside it."
+            )
+        if path.is_file() and out.exists() and out.samefile(path):
+            raise VeilbenchError(f"Writing {out} would overwrite an input. Choose another name.")
+
+
+def _output_format(path: Path, chosen: str | None, names_a_folder: bool) -> str | None:
+    if names_a_folder:
+        raise VeilbenchError(f"--out {path} is a folder. For this input, name a file.")
+    format = chosen or format_of(path)
+    if format is None and (path.is_file() or not path.exists()):
+        endings = ", ".join(suffixes[0] for suffixes in SUFFIXES.values())
+        raise VeilbenchError(
+            f"The name {path} does not tell its format. End it in one of {endings}, "
+            "or pass --out-format."
+        )
+    return format
+
+
+def _row_count(shards: Sequence[Shard]) -> int | None:
+    total = 0
+    for shard in shards:
+        with naming(shard.name):
+            count = shard.row_count()
+        if count is None:
+            return None
+        total += count
+    return total

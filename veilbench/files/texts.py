@@ -1,0 +1,29 @@
+"""Take the texts and keys out of a batch, refusing a bad one by its row number."""
+
+import unicodedata
+
+from veilbench.errors import VeilbenchError
+from veilbench.files.batch import Batch, to_cell
+from veilbench.text.limits import check_text, check_texts
+
+
+def texts_in(batch: Batch, column: str, first_row: int) -> list[str | None]:
+    values = batch.values(column)
+    try:
+        check_texts([value for value in values if value is not None])
+    except VeilbenchError:
+        for row, value in enumerate(values, first_row):
+            if value is not None:
+                check_text(value, f"Row {row} of {column!r}")
+    return values
+
+
+def keys_in(batch: Batch, column: str, first_row: int) -> list[str]:
+    """As strings, so that the id 7 draws the same in a CSV file and in a Parquet file."""
+    keys = [unicodedata.normalize("NFC", to_cell(value)).strip() for value in batch.values(column)]
+    if "" in keys:
+        raise VeilbenchError(
+            f"Row {first_row + keys.index('')} has no id in {column!r}. "
+            "Fill it in, or leave out --id-column."
+        )
+    return keys

@@ -1,0 +1,99 @@
+"""Run the same tasks in this process, in several, or on a Dask cluster."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from veilbench.errors import VeilbenchError, require_extra
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor | None = None
+    count: int = 1
+    remote: bool = False
+
+    def start(self, task: Callable[[], T]) -> Future[T]:
+        return finished(task()) if self.executor is None else self.executor.submit(task)
+
+    def in_order(self, started: Iterable[Future[T]]) -> Iterator[T]:
+        """Starts only a few tasks ahead of the results, so that memory stays flat."""
+        ahead = 0 if self.executor is None else 2 * self.count
+        waiting: deque[Future[T]] = deque()
+        for future in started:
+            waiting.append(future)
+            if len(waiting) > ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+def finished(result: T) -> Future[T]:
+    future: Future[T] = Future()
+    future.set_result(result)
+    return future
+
+
+@contextmanager
+def local_workers(count: int) -> Iterator[Workers]:
+    if count == 1:
+        yield Workers()
+        return
+    # Forking would copy Arrow's threads in whatever state they are in.
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield Workers(pool, count)
+    except BrokenExecutor:
+        raise VeilbenchError(
+            "A worker was killed, perhaps for lack of memory. Try again with fewer --workers."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """End quietly on Ctrl-C, and do not outlive a parent that was killed."""
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+@contextmanager
+def cluster_workers(address: str) -> Iterator[Workers]:
+    """Dask itself gives a lost worker's tasks to the others."""
+    require_extra("dask", "--scheduler", "distributed")
+    import distributed
+
+    try:
+        client = distributed.Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise VeilbenchError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
+        ) from None
+    with client:
+        if not client.nthreads():
+            log.warning("Waiting for a worker to join %s.", address)
+            client.wait_for_workers(1)
+        try:
+            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), True)
+        except (distributed.KilledWorker, CancelledError, distributed.CancelledError) as error:
+            raise VeilbenchError(
+                f"The cluster gave up ({error!r}). Run the same command again to resume."
+            ) from None
