@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from veilbench.eval.cells import Cell
+from veilbench.models.baselines import TRIVIAL
 
 Figures: TypeAlias = dict[tuple[str, str], float]
 """One column's values, by row and metric."""
@@ -25,8 +26,8 @@ class Verdict(NamedTuple):
 
 
 def verdicts(claim: Claim, cells: Sequence[Cell]) -> Iterator[Verdict]:
-    """One verdict for each model that has the figures. The claims are not about our baselines."""
-    scored = [cell for cell in cells if cell.model]
+    """One verdict for each classifier that reads words and has the figures."""
+    scored = [cell for cell in cells if cell.column not in TRIVIAL]
     for column in dict.fromkeys(cell.column for cell in scored):
         own = [cell for cell in scored if cell.column == column]
         figures = {(cell.row, cell.metric): cell.value for cell in own if cell.value is not None}

@@ -10,6 +10,7 @@ import veilbench
 from veilbench.atomic import write_text
 from veilbench.eval.annotated import Annotated
 from veilbench.eval.corpora import ReleasedCorpus
+from veilbench.eval.labelled import Labelled
 from veilbench.eval.options import Options
 from veilbench.eval.profiles import Profile
 
@@ -66,6 +67,9 @@ class Context:
         results = veilbench.restore_batch(new, method)
         known.update(zip(new, (result.text for result in results), strict=True))
         return [known[text] for text in texts]
+
+    def restored_rows(self, rows: Labelled, method: str) -> Labelled:
+        return rows._replace(name=f"{rows.name}, restored", texts=self.restore(rows.texts, method))
 
     def cached(self, signature: object, compute: Callable[[], T]) -> T:
         """What `compute` gave for this signature, kept as JSON with the results."""

@@ -48,6 +48,10 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
     return Estimate(value, np.mean([estimate.resampled for estimate in estimates], axis=0))
 
 
+def complement(share: Estimate) -> Estimate:
+    return Estimate(1 - share.value, 1 - share.resampled)
+
+
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
     quotient: Floats = np.divide(
         numerator, denominator, out=np.zeros_like(numerator), where=denominator != 0

@@ -1,5 +1,6 @@
 """What the user asked `veilbench eval` for."""
 
+import json
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -41,6 +42,8 @@ def command(table: str, *arguments: str) -> str:
 
 
 def recorded_command(table: str, profile: str, options: Options) -> str:
+    llm = options.llm
+    endpoint = llm.endpoint if llm else None
     given: dict[str, Iterable[object]] = {
         "--profile": [profile],
         "--model": map(public_name, options.models),
@@ -50,6 +53,11 @@ def recorded_command(table: str, profile: str, options: Options) -> str:
         "--method": options.methods,
         "--annotated": [options.annotated and "FILE"],
         "--generated-rows": [options.generated_rows],
+        "--llm": [llm and public_name(llm.model)],
+        # A private server's address does not belong in results that get shared.
+        "--endpoint": [endpoint and (endpoint.url if endpoint.is_openai else "URL")],
+        "--fields": [json.dumps(endpoint.fields) if endpoint and endpoint.fields else None],
+        "--adapter": [llm and llm.adapter and "DIR"],
     }
     arguments = [
         word

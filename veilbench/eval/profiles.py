@@ -8,7 +8,7 @@ from veilbench.models.training_settings import Training
 
 
 class Model(NamedTuple):
-    """`name` heads its column. `source` is a Hub id or a folder, or None if the paper gives none."""
+    """`source` is a Hub id or a folder, or None if the paper gives none."""
 
     name: str
     source: str | None
@@ -30,6 +30,12 @@ class Profile(NamedTuple):
     """How many rows of a split an LLM is given; None for all."""
 
 
+def _stand_in(source: str) -> Model:
+    """A model that no paper used goes by its Hub id."""
+    return Model(source, source)
+
+
+_TOXIC_BERT = _stand_in("unitary/toxic-bert")
 _HATEBERT = Model("HateBERT", "GroNLP/hateBERT")
 _KOTOX_TRAINING = Training(epochs=15, max_tokens=245)
 _DETECTORS = tuple(Model(f"Detector {number}", None) for number in range(1, 5))
@@ -58,20 +64,15 @@ PAPER = Profile(
         ),
         "kotox-levels": Protocol((_HATEBERT,), _KOTOX_TRAINING, seeds=(42, 43, 44)),
         # The paper gives neither its detectors' Hub ids nor its settings for fine-tuning them.
-        "homoglyph": Protocol((*_DETECTORS, Model("toxic-bert", "unitary/toxic-bert")), None),
-        "homoglyph-folds": Protocol(
-            (*_DETECTORS, Model("toxic-bert", "unitary/toxic-bert")), Training(epochs=3)
-        ),
+        "homoglyph": Protocol((*_DETECTORS, _TOXIC_BERT), None),
+        "homoglyph-folds": Protocol((*_DETECTORS, _TOXIC_BERT), Training(epochs=3)),
     },
     generated_rows=None,
 )
 
 _BRIEFLY = Training(epochs=1, learning_rate=1e-4)
-_ENGLISH_MINILM = Model("all-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L6-v2")
-_MULTILINGUAL_MINILM = Model(
-    "paraphrase-multilingual-MiniLM-L12-v2",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-)
+_ENGLISH_MINILM = _stand_in("sentence-transformers/all-MiniLM-L6-v2")
+_MULTILINGUAL_MINILM = _stand_in("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 
 CPU = Profile(
     "cpu",
@@ -79,7 +80,7 @@ CPU = Profile(
         "davidson": Protocol((_ENGLISH_MINILM,), _BRIEFLY),
         "kotox": Protocol((_MULTILINGUAL_MINILM,), _BRIEFLY, training_rows=1200),
         "kotox-levels": Protocol((), _BRIEFLY),
-        "homoglyph": Protocol((Model("toxic-bert", "unitary/toxic-bert"),), None),
+        "homoglyph": Protocol((_TOXIC_BERT,), None),
         "homoglyph-folds": Protocol((), _BRIEFLY),
     },
     generated_rows=50,

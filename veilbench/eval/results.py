@@ -62,9 +62,14 @@ def merge_cells(earlier: list[Cell], later: list[Cell]) -> list[Cell]:
     """Later figures replace earlier ones, but `not run` never replaces a figure."""
     merged = {cell.key: cell for cell in later}
     for cell in earlier:
-        if cell.value is not None and (cell.key not in merged or merged[cell.key].value is None):
+        if _effort(cell) > _effort(merged.get(cell.key, Cell())):
             merged[cell.key] = cell
     return list(merged.values())
+
+
+def _effort(cell: Cell) -> int:
+    """2 for a figure, 1 for a model that was tried and failed, 0 for one that was not tried."""
+    return 2 if cell.value is not None else int(bool(cell.model))
 
 
 def read_results(folder: Path) -> Results:

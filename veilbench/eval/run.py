@@ -12,6 +12,7 @@ from veilbench.eval.context import Context
 from veilbench.eval.corpora import MissingCorpus, ReleasedCorpus
 from veilbench.eval.options import Options, recorded_command
 from veilbench.eval.profiles import get_profile
+from veilbench.eval.published import published
 from veilbench.eval.registry import TABLES, get_table, select_tables
 from veilbench.eval.report import REPORT_FILE, write_reports
 from veilbench.eval.results import (
@@ -95,6 +96,7 @@ def _check_folder(options: Options, corpora: dict[str, ReleasedCorpus | None]) -
 
 def _stamped(cell: Cell, context: Context) -> Cell:
     cell = cell._replace(table=context.table, profile=context.profile.name)
+    cell = cell._replace(paper=published().get(cell.key, cell.paper))
     if context.corpus and context.corpus.manifest.sample and cell.value is not None:
         note = "; ".join(filter(None, ["sample release", cell.note]))
         return cell._replace(status="stand-in", note=note)

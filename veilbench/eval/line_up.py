@@ -1,0 +1,174 @@
+"""The columns of an experiment: the paper's models, any others that were chosen, and baselines."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from veilbench.errors import VeilbenchError
+from veilbench.eval.columns import Column, NotRun
+from veilbench.eval.context import Context
+from veilbench.eval.labelled import Labelled
+from veilbench.eval.metrics import Floats
+from veilbench.eval.options import command, public_name
+from veilbench.eval.predictions import Scorer
+from veilbench.eval.profiles import PAPER, PROFILES, Model, Protocol
+from veilbench.eval.weights import fine_tuned
+from veilbench.models.baselines import BASELINES, Baseline
+from veilbench.models.revision import ModelUnavailable, model_revision
+
+if TYPE_CHECKING:
+    from veilbench.models.classifier import Classifier
+
+
+def line_up(context: Context, experiment: str) -> list[Column]:
+    return model_columns(context, experiment) + list(map(baseline_column, BASELINES))
+
+
+def model_columns(context: Context, experiment: str) -> list[Column]:
+    """The paper's models always have a column, so that its figures are always shown."""
+    columns = {
+        model.name: Column(model.name, None, note=_how_to_run(context, model))
+        for model in PAPER.protocols[experiment].models
+    }
+    protocol = _protocol(context, experiment)
+    for model in protocol.models:
+        if model.source:
+            column = _model_column(context, model, model.source, protocol, experiment)
+            columns[column.name] = column
+    return list(columns.values())
+
+
+def baseline_column(baseline: Baseline) -> Column:
+    def make_scorer(_: str, __: int, train: Labelled | None, ___: Labelled | None) -> Scorer:
+        assert train, "a baseline has to be trained"
+        predict = baseline.fit(train.texts, train.labels)
+        return Scorer(lambda texts: (predict(texts), [False] * len(texts)))
+
+    return Column(baseline.name, make_scorer, signature=baseline.signature, needs_training=True)
+
+
+def _how_to_run(context: Context, model: Model) -> str:
+    start = command(context.table, "--profile", "paper", "--model")
+    if model.source is None:
+        return f"The paper gives no Hub id. To run a detector of your choice: {start} MODEL"
+    return f"To run it: {start} {model.name}"
+
+
+def _protocol(context: Context, experiment: str) -> Protocol:
+    options, protocol = context.options, context.profile.protocols[experiment]
+    models = tuple(map(_named, options.models)) or protocol.models
+    training = protocol.training
+    return protocol._replace(
+        models=() if options.baselines_only else models,
+        training=training and training._replace(epochs=options.epochs or training.epochs),
+        seeds=options.seeds or protocol.seeds,
+    )
+
+
+def _named(wanted: str) -> Model:
+    if not Path(wanted).is_dir():
+        for profile in PROFILES.values():
+            for protocol in profile.protocols.values():
+                for model in protocol.models:
+                    source = model.source or ""
+                    spellings = model.name, source, source.rpartition("/")[2]
+                    if source and wanted.lower() in map(str.lower, spellings):
+                        return model
+    return Model(wanted, wanted)
+
+
+def _model_column(
+    context: Context, model: Model, source: str, protocol: Protocol, experiment: str
+) -> Column:
+    paper = PAPER.protocols[experiment]
+    changes = _departures(protocol, paper)
+    faithful = model in paper.models and model.name != source and not changes
+    # Only the paper's model, trained as in the paper, goes under the paper's name.
+    name = model.name if faithful else _stand_in_name(source, changes)
+    try:
+        revision = model_revision(source)
+    except ModelUnavailable as error:
+        reason = str(error).replace(source, public_name(source))
+        if context.options.models:
+            context.problems.append(str(error))
+        return Column(name, None, note=reason, model=public_name(source))
+    column = Column(
+        name,
+        partial(_scorer, context, source, revision, protocol),
+        status="measured" if faithful else "stand-in",
+        model=f"{public_name(source)}@{revision[:12]}",
+        signature=_signature(protocol, context.options.toxic_labels),
+        seeds=protocol.seeds,
+        training_rows=protocol.training_rows,
+    )
+    return column if faithful else replace(column, note="not the paper's model or settings")
+
+
+def _stand_in_name(source: str, changes: list[str]) -> str:
+    name = public_name(source)
+    papers = {model.name for protocol in PAPER.protocols.values() for model in protocol.models}
+    if Path(source).is_dir() and name in papers:
+        changes = ["folder", *changes]
+    return f"{name} ({', '.join(changes)})" if changes else name
+
+
+def _departures(protocol: Protocol, paper: Protocol) -> list[str]:
+    ours, theirs = protocol.training, paper.training
+    if ours is None or theirs is None:
+        return []
+    changes = {
+        f"{ours.epochs} epoch{'s' * (ours.epochs > 1)}": ours.epochs != theirs.epochs,
+        f"lr {ours.learning_rate:g}": ours.learning_rate != theirs.learning_rate,
+        f"{protocol.training_rows} rows": protocol.training_rows != paper.training_rows,
+        f"seed {' '.join(map(str, protocol.seeds))}": set(protocol.seeds) != set(paper.seeds),
+    }
+    return [change for change, differs in changes.items() if differs]
+
+
+def _signature(protocol: Protocol, toxic_labels: Sequence[str]) -> str:
+    settings: dict[str, object] = {"toxic": ",".join(toxic_labels)}
+    if training := protocol.training:
+        settings |= {
+            "epochs": training.epochs,
+            "lr": training.learning_rate,
+            "batch": training.batch_size,
+            "tokens": training.max_tokens,
+            "rows": protocol.training_rows,
+        }
+    return "|".join(f"{name}:{value}" for name, value in settings.items() if value)
+
+
+def _scorer(
+    context: Context,
+    source: str,
+    revision: str,
+    protocol: Protocol,
+    signature: str,
+    seed: int,
+    train: Labelled | None,
+    validation: Labelled | None,
+) -> Scorer:
+    from veilbench.models.classifier import load_classifier
+
+    settings = protocol.training
+    try:
+        if train and settings:
+            classifier = fine_tuned(signature, source, revision, settings, seed, train, validation)
+        else:
+            classifier = load_classifier(
+                source,
+                toxic_label=context.options.toxic_labels,
+                max_tokens=settings.max_tokens if settings else None,
+                revision=revision,
+            )
+    except VeilbenchError as error:
+        if context.options.models and isinstance(error, ModelUnavailable):
+            context.problems.append(str(error))
+        raise NotRun(str(error).replace(source, public_name(source))) from error
+    return Scorer(partial(_score, classifier), classifier.revision)
+
+
+def _score(classifier: "Classifier", texts: Sequence[str]) -> tuple[Floats, list[bool]]:
+    return classifier.score(texts).probabilities, classifier.tokenize(texts)[1]

@@ -1,0 +1,58 @@
+"""Figure 3 of the structured obfuscation paper: scores by the number of disguised words."""
+
+import math
+from collections.abc import Iterator
+
+from veilbench.eval import metrics
+from veilbench.eval.cells import Cell, cell
+from veilbench.eval.charts import bar_chart
+from veilbench.eval.claims import Claim, Figures
+from veilbench.eval.context import Context
+from veilbench.eval.line_up import line_up
+from veilbench.eval.table import Table
+from veilbench.eval.tables.davidson import split
+
+_BINS = {"0": (0, 0), "1": (1, 1), "2 or 3": (2, 3), "4 or more": (4, math.inf)}
+
+
+def _by_intensity(context: Context) -> Iterator[Cell]:
+    mixed = split(context, "mixed", "test")
+    intensities = context.rows("mixed", "test")[:]["intensity"]
+    bins = {
+        name: [row for row, words in enumerate(intensities) if least <= words <= most]
+        for name, (least, most) in _BINS.items()
+    }
+    bins = {name: rows for name, rows in bins.items() if rows}
+    for column in line_up(context, "davidson"):
+        [given] = column.answer(context, [mixed], split(context, "clean", "train"))
+        for name, rows in bins.items():
+            yield from given.take(rows).cells(name, "f1", "recall")
+    for name, rows in bins.items():
+        share = metrics.mean(mixed.take(rows).labels)
+        yield cell(name, "tweets", "size", len(rows), rows=len(rows))
+        yield cell(name, "tweets", "toxic_share", share, rows=len(rows))
+
+
+def _heavy_disguise_is_easier(figures: Figures) -> tuple[bool, str]:
+    evidence = ", ".join(
+        f"{metric} {figures['1', metric]:.3f} → {figures['4 or more', metric]:.3f}"
+        for metric in ("f1", "recall")
+    )
+    return figures["4 or more", "f1"] > figures["1", "f1"], evidence
+
+
+TABLE = Table(
+    "By the number of disguised words",
+    "Classifiers trained on clean tweets, tested on mixed. F1 rises with a bin's share of toxic "
+    "tweets whatever the model does, as the majority class shows, so compare recall too.",
+    "davidson_obf",
+    _by_intensity,
+    claims=(
+        Claim(
+            "Detection recovers when many words are disguised",
+            "F1 is higher with four or more disguised words than with one.",
+            _heavy_disguise_is_easier,
+        ),
+    ),
+    draw=bar_chart("f1", "recall"),
+)
