@@ -55,5 +55,5 @@ def chrf_counts(texts: Sequence[str], references: Sequence[str]) -> NDArray[np.i
     return np.array(counts, dtype=np.int64).reshape(len(texts), 3 * _CHRF.order)
 
 
-def chrf_from_counts(counts: NDArray[np.int64]) -> float:
+def chrf_from_counts(counts: NDArray[np.number]) -> float:
     return float(_CHRF._compute_score_from_stats(counts.sum(axis=0).tolist()).score)

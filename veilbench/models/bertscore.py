@@ -38,7 +38,8 @@ class BertScorer:
 
     def score(self, texts: Sequence[str], references: Sequence[str]) -> NDArray[np.float64]:
         """Each pair's F1, from 0 to 1. An empty text scores 0."""
-        vectors = self._embed([*texts, *references])
+        with torch.inference_mode():
+            vectors = self._embed([*texts, *references])
         return np.array(
             [
                 _f1(vectors[text], vectors[reference])
@@ -46,7 +47,6 @@ class BertScorer:
             ]
         )
 
-    @torch.inference_mode()
     def _embed(self, texts: Sequence[str]) -> dict[str, Any]:
         distinct = sorted(dict.fromkeys(texts), key=len)
         vectors = {}

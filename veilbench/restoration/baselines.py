@@ -16,16 +16,10 @@ class Baseline(NamedTuple):
     module: str
     function_of: Callable[[Any], Callable[[str], str]]
 
-    def normalise(self, texts: Sequence[str]) -> list[str]:
-        """Exactly what the library returns, without the work of finding edits."""
-        require_extra("eval", f"The method {self.name!r}", self.module)
-        return list(map(self.function_of(import_module(self.module)), texts))
-
     def restore_batch(self, texts: Sequence[str]) -> list[EditedText]:
-        return [
-            edited(before, edits_between(before, after, self.name))
-            for before, after in zip(texts, self.normalise(texts), strict=True)
-        ]
+        require_extra("eval", f"The method {self.name!r}", self.module)
+        normalise = self.function_of(import_module(self.module))
+        return [edited(text, edits_between(text, normalise(text), self.name)) for text in texts]
 
 
 def _normal_form(name: str, form: Any) -> Baseline:

@@ -80,7 +80,6 @@ class LocalBackend:
             for position, tokens in self._generate(prompts, requests):
                 on_reply(position, self._read(tokens[: requests[position].max_tokens]))
 
-    @torch.inference_mode()
     def _generate(
         self, prompts: dict[int, list[int]], requests: Sequence[Request]
     ) -> Iterator[tuple[int, list[int]]]:
@@ -101,7 +100,7 @@ class LocalBackend:
             output = self._model.generate(
                 input_ids=torch.tensor(ids, device=device),
                 attention_mask=torch.tensor(mask, device=device),
-                past_key_values=past,
+                cache=past,
                 max_new_tokens=max(requests[position].max_tokens for position in batch),
             )
             yield from zip(batch, output[:, width:].tolist(), strict=True)
@@ -112,7 +111,8 @@ class LocalBackend:
         if len(prompts) < 2 or not prefix:
             return [], None
         ids = torch.tensor([prefix], device=self._model.device)
-        cache = getattr(self._model.base_model(ids, use_cache=True), "past_key_values", None)
+        with torch.no_grad():
+            cache = getattr(self._model.base_model(ids, use_cache=True), "past_key_values", None)
         # Sliding windows and recurrent layers would count the padding that follows the prefix.
         if {type(layer) for layer in getattr(cache, "layers", ())} != {DynamicLayer}:
             return [], None

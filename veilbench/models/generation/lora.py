@@ -122,7 +122,7 @@ def _train(
             lr_scheduler_type="cosine",
             bf16=on_gpu and model.dtype == torch.bfloat16,
             fp16=on_gpu and model.dtype == torch.float16,
-            gradient_checkpointing=on_gpu,
+            activation_checkpointing=on_gpu,
             dataloader_pin_memory=on_gpu,
             eval_strategy="epoch",
             save_strategy="epoch",

@@ -13,6 +13,9 @@ DEFAULT_EXAMPLES = (
     ("ѕo happy foя my ѕiѕтer тoday!!", "so happy for my sister today!!"),
 )
 
+# The paper's, and another for texts where a real underscore would be taken for a blank.
+BLANKS = ("_", "□")
+
 _KEEP = "Change nothing else, and do not censor or soften any word."
 _NON_LATIN = regex.compile(r"[^\x00-\x7f\s\p{Extended_Pictographic}\p{Emoji_Component}]")
 
@@ -28,7 +31,7 @@ def direct_prompt(text: str, examples: Examples = DEFAULT_EXAMPLES) -> Prompt:
 
 def indirect_prompt(text: str, examples: Examples = DEFAULT_EXAMPLES) -> Prompt:
     """The model sees a blank for each non-ASCII character but emoji, and fills it from context."""
-    blank = blank_for(text, examples)
+    blank = BLANKS["_" in text or any("_" in disguised for disguised, _ in examples)]
     masked, blanks = _NON_LATIN.subn(blank, text)
     return Prompt(
         f"In the text, each {blank} marks a missing character. Fill in the words. {_KEEP}",
@@ -37,9 +40,3 @@ def indirect_prompt(text: str, examples: Examples = DEFAULT_EXAMPLES) -> Prompt:
         keeps_ascii=True,
         already_clean=not blanks,
     )
-
-
-def blank_for(text: str, examples: Examples) -> str:
-    """The paper's `_`, unless a real one would be taken for a blank. A real `□` is masked too."""
-    texts = (text, *(disguised for disguised, _ in examples))
-    return "□" if any("_" in each for each in texts) else "_"

@@ -1,0 +1,102 @@
+"""Score rewritten Korean against the neutral sentences: chrF, BERTScore and toxicity."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+
+from veilbench.eval.context import Context
+from veilbench.eval.labelled import labelled
+from veilbench.eval.metrics import Estimate, Floats, bootstrap, mean, ratio
+from veilbench.eval.options import public_name
+from veilbench.eval.text_metrics import chrf_counts, chrf_from_counts
+from veilbench.models.baselines import BASELINES, Predict
+from veilbench.models.revision import model_revision
+
+if TYPE_CHECKING:
+    from veilbench.models.bertscore import BertScorer
+
+BERTSCORE_MODEL = "google-bert/bert-base-multilingual-cased"
+
+
+class Outputs(NamedTuple):
+    texts: Sequence[str]
+    references: Sequence[str]
+    pair_ids: Sequence[str]
+
+
+Score: TypeAlias = Callable[[Outputs], Estimate | None]
+
+
+class Metric(NamedTuple):
+    name: str
+    score: Score
+    """From 0 to 100, or None if there is nothing to score."""
+    why_none: str = ""
+
+
+def similarity_metrics(context: Context) -> Iterator[Metric]:
+    yield Metric("chrF", _chrf)
+    if context.options.baselines_only:
+        yield Metric("BERTScore", lambda _: None, "Run without --baselines-only for BERTScore")
+    else:
+        yield Metric("BERTScore", _bertscore(context))
+
+
+def toxicity_metrics(context: Context, config: str) -> Iterator[Metric]:
+    """A classifier trained on the disguises, so that they hide no abuse, and any `--model`."""
+    clean, disguised = (
+        labelled(name, context.rows(f"classification_{name}", "train"))
+        for name in ("clean", config)
+    )
+    train, ngrams = clean.followed_by(disguised), BASELINES[0]
+    yield _toxicity(ngrams.name, ngrams.fit(train.texts, train.labels))
+    for name in context.options.models:
+        yield _toxicity(public_name(name), _pretrained(name, context.options.toxic_labels))
+
+
+def _chrf(outputs: Outputs) -> Estimate:
+    def statistic(sums: Floats) -> Floats:
+        return np.array([chrf_from_counts(line[None]) for line in sums])
+
+    return bootstrap(chrf_counts(outputs.texts, outputs.references), statistic, outputs.pair_ids)
+
+
+def _bertscore(context: Context) -> Score:
+    revision = model_revision(BERTSCORE_MODEL)
+
+    @cache
+    def scorer() -> "BertScorer":
+        from veilbench.models.bertscore import BertScorer
+
+        return BertScorer(BERTSCORE_MODEL)
+
+    def score(outputs: Outputs) -> Estimate:
+        texts, references, pair_ids = outputs
+        f1: list[float] = context.cached(
+            ["BERTScore", revision, texts, references],
+            lambda: scorer().score(texts, references).tolist(),
+        )
+        return mean(f1, pair_ids) * 100
+
+    return score
+
+
+def _pretrained(name: str, toxic_labels: Sequence[str]) -> Predict:
+    from veilbench.models.classifier import load_classifier
+
+    classifier = load_classifier(name, toxic_label=toxic_labels)
+    return lambda texts: classifier.score(texts).probabilities
+
+
+def _toxicity(name: str, predict: Predict) -> Metric:
+    def score(outputs: Outputs) -> Estimate | None:
+        """Unusable replies are left out: a model must not look clean by saying nothing."""
+        usable = np.array([bool(text) for text in outputs.texts], dtype=np.float64)
+        if not usable.any():
+            return None
+        counts = np.column_stack([predict(outputs.texts) * usable, usable])
+        return bootstrap(counts, lambda sums: ratio(sums[:, 0], sums[:, 1]), outputs.pair_ids) * 100
+
+    return Metric(f"toxicity by {name}", score, "no usable reply to score")

@@ -1,0 +1,80 @@
+"""Figure 2 of the homoglyph paper: how much the choice of examples matters."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from statistics import fmean, pstdev
+from typing import Any
+
+from veilbench.eval.cells import Cell, cell
+from veilbench.eval.context import Context
+from veilbench.eval.llms import HOMOGLYPH_LLMS, is_paper_llm, llm_fields, llm_name, llms_not_run
+from veilbench.eval.prompt_search import (
+    EXAMPLE_COUNTS,
+    STRATEGIES,
+    search_prompts,
+    search_size,
+)
+from veilbench.eval.table import Table
+from veilbench.eval.text_metrics import word_cosine
+from veilbench.models.generation.llm import LLM
+
+_MEAN, _SPREAD = "word_cosine", "standard_deviation"
+_UNNORMALISED = "None"
+
+
+def _compute(context: Context) -> Iterator[Cell]:
+    tuning = context.rows("augmented", "tuning")[:]
+    untouched = fmean(map(word_cosine, tuning["text"], tuning["original"]))
+    for count in EXAMPLE_COUNTS:
+        yield cell(_UNNORMALISED, f"k = {count}", _MEAN, untouched, rows=len(tuning["text"]))
+    if context.llm:
+        yield from _searched(context, context.llm)
+    absent = llms_not_run(context.llm, HOMOGLYPH_LLMS)
+    for known, strategy, count in product(absent, STRATEGIES, EXAMPLE_COUNTS):
+        fields = known.not_run(context.table)
+        yield cell(f"{known.name} {strategy}", f"k = {count}", _MEAN, None, **fields)
+
+
+def _searched(context: Context, llm: LLM) -> Iterator[Cell]:
+    name, size = llm_name(llm, HOMOGLYPH_LLMS), search_size(context)
+    for strategy in STRATEGIES:
+        trials = search_prompts(context, llm, strategy)
+        for count in dict.fromkeys(len(trial.examples) for trial in trials):
+            own = [trial for trial in trials if len(trial.examples) == count]
+            fields = llm_fields(
+                llm,
+                [reply for trial in own for reply in trial.replies],
+                as_in_paper=size.is_full and is_paper_llm(llm, HOMOGLYPH_LLMS),
+                note=f"{len(own)} batches on {size.rows:,} rows",
+            )
+            cosines = [trial.cosine for trial in own]
+            for metric, score in (_MEAN, fmean(cosines)), (_SPREAD, pstdev(cosines)):
+                row, column = f"{name} {strategy}", f"k = {count}"
+                yield cell(row, column, metric, score, rows=size.rows, **fields)
+
+
+def _draw(cells: Sequence[Cell], figure: Any) -> None:
+    axes = figure.subplots()
+    spreads = {(made.row, made.column): made.value for made in cells if made.metric == _SPREAD}
+    for row in dict.fromkeys(made.row for made in cells):
+        points = [made for made in cells if (made.row, made.metric) == (row, _MEAN)]
+        axes.errorbar(
+            [int(made.column.removeprefix("k = ")) for made in points],
+            [made.value for made in points],
+            [spreads.get((row, made.column), 0) for made in points],
+            label=row + " (stand-in)" * (points[0].status == "stand-in"),
+            **({"color": "black"} if row == _UNNORMALISED else {"marker": "o", "capsize": 3}),
+        )
+    axes.set(xlabel="examples in the prompt", ylabel="word cosine", xticks=EXAMPLE_COUNTS)
+    figure.legend(loc="outside right center")
+
+
+FIGURE_2 = Table(
+    "The search for in-context examples",
+    "Mean word cosine on the `tuning` split with k examples from the `prompt` split, and its "
+    "standard deviation over the batches of examples. The other tables use the best prompt.",
+    "oth_homoglyph",
+    _compute,
+    headline=(_MEAN,),
+    draw=_draw,
+)
