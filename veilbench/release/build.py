@@ -10,6 +10,7 @@ from veilbench.builders.corpus import Corpus, Inputs, PathName
 from veilbench.builders.registry import CORPORA, get_corpus
 from veilbench.cards.card import card_files
 from veilbench.errors import VeilbenchError
+from veilbench.release.baselines import read_baselines
 from veilbench.release.staging import replacing_release
 from veilbench.release.validate import require_valid
 from veilbench.storage.manifest import MANIFEST_FILE, Manifest
@@ -83,7 +84,8 @@ def _write(folder: Path, corpus: Corpus, inputs: Inputs, results: Path | None) -
     for config in corpus.configs:
         for _, split, table in release.splits(config.name):
             write_split(folder / manifest.configs[config.name][split].file, config, table)
-    extras = card_files(release, corpus.configs, corpus.card(release), None)
+    baselines = read_baselines(results, manifest) if results else []
+    extras = card_files(release, corpus.configs, corpus.card(release), baselines)
     if inputs.lock and manifest.lock and manifest.lock.file:
         extras[manifest.lock.file] = inputs.lock.read_bytes()
     files = sorted([*extras, *(split.file for _, _, split in manifest.splits())])

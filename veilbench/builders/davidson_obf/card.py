@@ -1,4 +1,4 @@
-from veilbench.cards.card import CardContent
+from veilbench.cards.content import CardContent
 from veilbench.storage.release import Release
 
 

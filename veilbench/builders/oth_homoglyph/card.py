@@ -1,6 +1,133 @@
-from veilbench.cards.card import CardContent
+"""What the card of oth_homoglyph says."""
+
+from collections import Counter, defaultdict
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from veilbench.cards.content import CardContent, Credit, Section
+from veilbench.cards.markdown import code, codes, share, table
 from veilbench.storage.release import Release
+from veilbench.text.arrow import edits_from_array
+
+_EXAMPLE_WORDS = 6
+
+_SUMMARY = """
+English tweets in which words are respelled with homoglyphs, characters of other scripts that look
+like Latin letters. The spellings are ones that real users wrote. Each row keeps its original, so
+the corpus measures how well a method restores the text. It rebuilds the homoglyph-augmented
+dataset of "The Lies Characters Tell" (Cooper, Blanco and Surdeanu 2025, section 3.1).
+"""
+_DEPARTURES = (
+    "The spellings are drawn anew from the seed, so the rows are not the authors' own text.",
+    """The paper does not say how words are matched. Here a word is whatever stands between white
+    space, in lower case, and it matches a key with or without the key's apostrophes. That
+    reproduces the paper's 29,846 tweets exactly. A word with punctuation attached stays.""",
+    "The paper speaks of 982 words; the authors' file has 1,409 keys, and all are used.",
+    """The paper gives the sizes of its three parts but not their rows. `prompt` and `tuning` are
+    drawn from tweets that occur only once, so neither shares a text with another split.""",
+    """The source's mojibake and repeated tweets are kept, as in the paper. `masked` hides the
+    mojibake too, since a reader cannot tell it from a disguise.""",
+    """`unseen_words` is our addition. A key is unseen when the SHA-256 of its lower-case,
+    apostrophe-free form is odd; a restorer that learns only from the other keys cannot have
+    memorised these spellings.""",
+    """The paper's 700 human-normalised tweets are not here: its authors released only tweet
+    ids.""",
+)
+_PERSONAL_DATA = """
+These are real tweets. Their source replaced each handle with `@user`, but names and hashtags
+remain, and a search for the text can find its author.
+"""
+_BIAS = """
+The labels are the source's, and few tweets are toxic, so accuracy says little. The spellings come
+from 1,000 offensive tweets and cover only their words. Every known word is respelled, in neutral
+and toxic tweets alike, which need not be how a real user writes.
+"""
+_CREDITS = (
+    Credit(
+        "Tweets and labels",
+        "Roshan Sharma (2019), the training file of `tweets_hate_speech_detection`.",
+        "GPL-3.0, which this corpus keeps.",
+    ),
+    Credit(
+        "Homoglyph spellings",
+        "Cooper, Blanco and Surdeanu (2025), from the OTH dataset (Cooper et al. 2023).",
+        "their repository has no licence file; the paper announces a public release.",
+    ),
+)
+_CITATIONS = (
+    """@misc{cooper2025lies,
+  author = {Cooper, Portia and Blanco, Eduardo and Surdeanu, Mihai},
+  title = {The Lies Characters Tell: Utilizing Large Language Models to Normalize
+           Adversarial Unicode Perturbations},
+  year = {2025}
+}""",
+    """@inproceedings{cooper2023hiding,
+  author = {Cooper, Portia and Surdeanu, Mihai and Blanco, Eduardo},
+  title = {Hiding in Plain Sight: Tweets with Hate Speech Masked by Homoglyphs},
+  booktitle = {Findings of the Association for Computational Linguistics: EMNLP 2023},
+  pages = {2922--2929},
+  year = {2023}
+}""",
+    """@misc{sharma2019twitter,
+  author = {Sharma, Roshan},
+  title = {Twitter-Sentiment-Analysis},
+  year = {2019}
+}""",
+)
 
 
 def card_content(release: Release) -> CardContent:
-    return CardContent(title="oth_homoglyph")
+    return CardContent(
+        title="Tweets with homoglyphs",
+        summary=_SUMMARY,
+        languages=("en",),
+        licence="gpl-3.0",
+        tasks=("text-generation", "text-classification"),
+        sections=(_examples(release.tables["augmented"]["tuning"]), _statistics(release)),
+        departures=_DEPARTURES,
+        personal_data=_PERSONAL_DATA,
+        bias=_BIAS,
+        credits=_CREDITS,
+        citations=_CITATIONS,
+    )
+
+
+def _examples(rows: pa.Table) -> Section:
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    originals = rows["original"].to_pylist()
+    for original, edits in zip(originals, edits_from_array(rows["edits"]), strict=True):
+        for edit in edits:
+            spellings[original[edit.start : edit.end]][edit.text] += 1
+    examples = []
+    for word in sorted(spellings, key=lambda word: -spellings[word].total())[:_EXAMPLE_WORDS]:
+        common = [spelling for spelling, _ in spellings[word].most_common(3)]
+        points = " ".join(f"U+{ord(character):04X}" for character in common[0])
+        examples.append([code(word), len(spellings[word]), codes(common), code(points)])
+    return Section(
+        "The disguise",
+        (
+            """Each word that has known spellings is replaced by one of them, drawn uniformly.
+            These are the words most often respelled in `tuning`:""",
+            table(["Word", "Spellings seen", "Examples", "Code points of the first"], examples),
+        ),
+    )
+
+
+def _statistics(release: Release) -> Section:
+    header = ["Config", "Split", "Tweets", "Toxic", "Edits a tweet", "Repeats", "With mojibake"]
+    rows = [
+        [
+            code(config),
+            code(split),
+            len(tweets),
+            share(pc.sum(tweets["label"]).as_py(), len(tweets)),
+            pc.mean(pc.list_value_length(tweets["edits"])).as_py(),
+            len(tweets) - pc.count_distinct(tweets["original"]).as_py(),
+            share(pc.sum(pc.invert(pc.string_is_ascii(tweets["original"]))).as_py(), len(tweets)),
+        ]
+        for config, split, tweets in release.splits()
+    ]
+    note = """A repeat is a further copy of a tweet in the same split. Mojibake counts the tweets
+    that held a non-ASCII character before any disguise."""
+    return Section("Statistics", (table(header, rows), note))

@@ -1,0 +1,57 @@
+import pytest
+
+from veilbench import VeilbenchError, build
+from veilbench.eval.cells import Cell
+from veilbench.eval.results import Results, TableRecord, write_results
+from veilbench.storage.manifest import read_manifest
+
+
+@pytest.fixture
+def card_with_results(two_seeds, tmp_path):
+    """Build with a seed, given results that were measured on the rows of seed 0."""
+
+    def card(seed, annotated=None):
+        hashes = read_manifest(two_seeds[0]).content_hashes()
+        record = TableRecord(
+            title="Similarity",
+            corpus="oth_homoglyph",
+            data_version="1.0.0+sample",
+            sample=True,
+            content_hashes={"augmented/test": hashes["augmented/test"]},
+            annotated=annotated,
+            commands=[],
+        )
+        cells = [
+            Cell("t", "<b>ours</b>", "all", "cosine", 0.912, 0.9, 0.925),
+            Cell("t", "small", "all", "cosine", 0.5, status="stand-in", note="a smaller model"),
+            Cell("t", "absent", "all", "cosine", paper=0.96, status="not run"),
+        ]
+        write_results(tmp_path / "results", Results({"t": record}, cells))
+        built = build(
+            "oth_homoglyph", tmp_path / "out", sample=True, seed=seed, results=tmp_path / "results"
+        )
+        return (built["oth_homoglyph"] / "README.md").read_text("utf-8")
+
+    return card
+
+
+def test_the_card_quotes_what_was_measured_on_its_rows(card_with_results):
+    card = card_with_results(seed=0)
+    assert r"| \<b\>ours\</b\> | 0.912 (0.900 to 0.925) |" in card
+    assert "| small | 0.500† |" in card
+    assert "† a smaller model" in card
+    assert "| absent |" not in card
+
+
+def test_results_on_other_rows_are_left_out(card_with_results, caplog):
+    assert "## Baselines" not in card_with_results(seed=1)
+    assert "t was measured on other rows" in caplog.text
+
+
+def test_results_on_a_private_file_are_left_out(card_with_results):
+    assert "## Baselines" not in card_with_results(seed=0, annotated="0123")
+
+
+def test_a_folder_without_results_is_refused(tmp_path):
+    with pytest.raises(VeilbenchError, match="holds no results"):
+        build("oth_homoglyph", tmp_path, sample=True, results=tmp_path / "mistyped")
