@@ -1,0 +1,37 @@
+import argparse
+
+import pytest
+
+from veilbench.cli.llm_options import add_llm_arguments, llm_from_options
+from veilbench.errors import VeilbenchError
+
+URL = "http://127.0.0.1:8000/v1"
+
+
+def chosen(line):
+    parser = argparse.ArgumentParser()
+    add_llm_arguments(parser)
+    return llm_from_options(parser.parse_args(line.split()))
+
+
+def test_an_endpoint_is_used_only_when_named(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", URL)
+    assert chosen("") is None
+    assert chosen("--llm m").endpoint is None
+    endpoint = chosen(f'--llm m --endpoint {URL}/ --retries 0 --fields {{"seed":1}}').endpoint
+    assert (endpoint.url, endpoint.retries, endpoint.fields) == (URL, 0, {"seed": 1})
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (f"--endpoint {URL}", "--endpoint also needs --llm"),
+        ("--offline", "--offline also needs --llm"),
+        ("--llm m --api-key-env K", "--api-key-env also needs --endpoint"),
+        (f"--llm m --endpoint {URL} --adapter a", "needs a local model"),
+        (f"--llm m --endpoint {URL} --concurrency 0", "above 0"),
+    ],
+)
+def test_options_that_do_not_go_together_are_refused(line, message):
+    with pytest.raises(VeilbenchError, match=message):
+        chosen(line)
