@@ -29,7 +29,7 @@ def tiny_classifier(
         hidden_size=16,
         num_hidden_layers=1,
         num_attention_heads=2,
-        initializer_range=0.3,
+        initializer_range=0.1,
         **{"hidden_dim" if architecture == "distilbert" else "intermediate_size": 32},
     )
     maker = transformers.AutoModel
