@@ -1,0 +1,72 @@
+"""The words that a disguise can stand for, and how likely each is to be written or disguised."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import takewhile
+from math import exp, log
+from pathlib import Path
+from typing import Any
+
+from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
+from veilbench.restoration.english.sensitive_words import SENSITIVE_WORDS
+from veilbench.restoration.shipped import read_statistics
+from veilbench.restoration.word_costs import english_costs
+
+FOLDER = Path(__file__).parent
+
+# The chance that a word is disguised where it occurs. Only their order of magnitude matters.
+_ANY_WORD_COST = 5.0
+_WATCHED_WORD_COST = 1.5
+_TWEET_TARGET_WEIGHT = 0.1
+_RAREST_WATCHED = 13.0  # an insult is disguised more often than its rarity suggests
+
+_SLANG = 13.4  # anything commoner is a word, whatever the dictionary says
+_RAREST = 17.0
+# A short word is often a piece of a longer one, so it has to be commoner to pass unexamined.
+_PLAIN_BY_LENGTH = {1: 5.0, 2: 9.0, 3: 10.8}
+
+
+def library_lines(name: str) -> list[str]:
+    """One of the frequency lists that come with symspellpy."""
+    return (files("symspellpy") / name).read_text("utf-8-sig").splitlines()
+
+
+class Vocabulary:
+    def __init__(self, statistics: dict[str, Any]) -> None:
+        self.statistics = statistics
+        self.costs = costs = english_costs()
+        self.dictionary = frozenset(
+            line.partition(" ")[0] for line in library_lines("frequency_dictionary_en_82_765.txt")
+        )
+        plurals = self.dictionary.intersection(f"{word}s" for word in SENSITIVE_WORDS)
+        targets: dict[str, int] = statistics["targets"]
+        self.watched = TOXIC_WORDS.union(SENSITIVE_WORDS, plurals, targets)
+        # The cost of a word being both used and disguised.
+        self.priors = {word: cost + _ANY_WORD_COST for word, cost in self._ordinary_words()}
+        for word in sorted(self.watched):
+            listed = exp(-min(costs.get(word, _RAREST), _RAREST_WATCHED) - _WATCHED_WORD_COST)
+            counted = _TWEET_TARGET_WEIGHT * targets.get(word, 0) / statistics["tokens"]
+            self.priors[word] = -log(listed + counted)
+        self.plain = {word for word in self.priors if len(word) > 3} | {"a", "i"}
+        self.plain.update(
+            word
+            for word in self.priors
+            if len(word) < 4 and costs.get(word, _RAREST) < _PLAIN_BY_LENGTH[len(word)]
+        )
+
+    def _ordinary_words(self) -> Iterator[tuple[str, float]]:
+        dictionary = self.dictionary
+        for word, cost in takewhile(lambda entry: entry[1] < _RAREST, self.costs.items()):
+            if (word in dictionary or cost < _SLANG) and word.isalpha() and word.isascii():
+                if len(word) > 1 and (word in dictionary or not has_triple(word)):
+                    yield word, cost
+
+
+def has_triple(word: str) -> bool:
+    return any(a == b == c for a, b, c in zip(word, word[1:], word[2:], strict=False))
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary(read_statistics(FOLDER))

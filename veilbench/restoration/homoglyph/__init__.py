@@ -1,0 +1,1 @@
+"""Restore English words that are written with look-alike characters."""

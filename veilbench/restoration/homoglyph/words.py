@@ -1,0 +1,185 @@
+"""Whether one word is English in disguise, judged without its context."""
+
+import re
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+from unicodedata import east_asian_width, normalize
+
+from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
+from veilbench.restoration.homoglyph.lookalikes import (
+    FOLDER,
+    INVISIBLE,
+    MARKS,
+    Kind,
+    Lookalikes,
+    Reading,
+)
+from veilbench.restoration.shipped import read_statistics
+from veilbench.restoration.untouchable import blank_addresses
+
+
+class Verdict(IntEnum):
+    SURE = 0
+    LIKELY = 1  # unless it stands among foreign words
+    DOUBTFUL = 2  # as LIKELY, and only in a text that has another disguise
+    REMOTE = 3  # a real foreign word: as DOUBTFUL, but it takes two other disguises
+    FOREIGN = 4
+
+
+class Finding(NamedTuple):
+    start: int
+    end: int
+    text: str
+    verdict: Verdict
+
+
+_MARK = re.compile(f"[{MARKS}]")
+_EXTRA = re.compile(f"[{MARKS}{INVISIBLE}]")
+_has_hidden_gap = re.compile(f"[^{INVISIBLE}][{INVISIBLE}]+[^{INVISIBLE}]").search
+# UTF-8 that was read as Latin-1 or Windows-1252 is damage, not disguise.
+_is_mojibake = re.compile("[\x80-\x9f]|[\xc2\xc3\xe2\xe3\xef\xf0][\xa1-\xbf€Ÿ]").search
+_is_flags = re.compile("(?:[\U0001f1e6-\U0001f1ff]{2})+").fullmatch
+_latin_letters = re.compile("[A-Za-z]").findall
+_SIGNS = "©®¡×"  # at the edge of a word, these mean what they usually mean
+_EMOJI_STYLE = "\ufe0f"
+
+
+class WordJudge:
+    """The figures below are costs: 9 is about the 1,000th commonest word, 13 the 20,000th."""
+
+    def __init__(self) -> None:
+        tables = read_statistics(FOLDER)
+        self.lookalikes = Lookalikes(tables["letters"])
+        self._idioms: dict[str, str] = tables["idioms"]
+        self._real_words: dict[str, int] = {}
+        for cost, words in tables["real_words"].items():
+            self._real_words.update(dict.fromkeys(words, int(cost)))
+        part = rf"(?:[^\W_]|[{self.lookalikes.symbols}{MARKS}{INVISIBLE}])"
+        self._words = re.compile(rf"{part}+(?:['’]{part}+)*").finditer
+
+    def find(self, chunk: str) -> list[Finding]:
+        """The words of `chunk`, a piece of text with no space in it, that are not plain ASCII."""
+        if chunk.isalpha():
+            if meaning := self._idioms.get(chunk):
+                verdict = Verdict.LIKELY if len(chunk) > 1 else Verdict.DOUBTFUL
+                return [Finding(0, len(chunk), meaning, verdict)]
+            found = self._judge_visible(chunk)
+            return [Finding(0, len(chunk), *found)] if found else []
+        if _is_mojibake(chunk):
+            return []
+        findings = []
+        for match in self._words(blank_addresses(chunk)):
+            word = match[0].strip(_SIGNS)
+            if found := None if word.isascii() else self._judge_with_extras(word):
+                start = match.start() + match[0].index(word)
+                findings.append(Finding(start, start + len(word), *found))
+        return findings
+
+    def _judge_with_extras(self, word: str) -> tuple[str, Verdict] | None:
+        """A word that may have marks over its letters, or characters of no width between them."""
+        word = normalize("NFC", word)
+        bare = _EXTRA.sub("", word)
+        is_latin = bare.replace("’", "").isascii()
+        if bare == word:
+            return None if is_latin else self._judge_visible(word)
+        is_riddled = _has_hidden_gap(word) or len(_MARK.findall(word)) > 1
+        if not is_latin:
+            is_emoji = len(bare) == 1 and _EMOJI_STYLE in word
+            found = None if is_emoji else self._judge_visible(bare)
+            if found and is_riddled and _latin_letters(bare) and found[1] > Verdict.LIKELY:
+                return found[0], Verdict.LIKELY
+            return found
+        if not _latin_letters(bare) or word.endswith(_EMOJI_STYLE):
+            return None
+        if is_riddled:
+            return bare, Verdict.SURE
+        if _MARK.search(word):
+            return bare, self._judge_accents(word, self.lookalikes.read(bare))
+        return bare, Verdict.SURE if bare.lower() in TOXIC_WORDS else Verdict.DOUBTFUL
+
+    def _judge_visible(self, word: str) -> tuple[str, Verdict] | None:
+        """None is for what is no word at all, such as a price or a row of flags."""
+        reading = self.lookalikes.read(word)
+        kinds = set(map(self.lookalikes.kinds.get, word))
+        is_mixed = len(kinds) > 1
+        kinds.discard(Kind.PLAIN)
+        verdict: Verdict | None
+        if Kind.SYMBOL in kinds or None in kinds:
+            verdict = self._judge_symbols(word, reading)
+        elif Kind.SCRIPT in kinds:
+            verdict = (self._judge_mixture if is_mixed else self._judge_script)(word, reading)
+            is_puzzling = verdict is Verdict.DOUBTFUL and reading.cost > 12
+            if is_puzzling and 1 < len(word) < 5 and word.lower() not in self._real_words:
+                reading = self.lookalikes.guess(word, reading)
+        elif Kind.STYLED in kinds and (reading.is_english or Kind.ACCENT not in kinds):
+            verdict = Verdict.SURE if len(word) > 1 else Verdict.DOUBTFUL
+        else:
+            verdict = self._judge_accents(word, reading)
+        return None if verdict is None else (self._with_case(word, reading.letters), verdict)
+
+    def _judge_symbols(self, word: str, reading: Reading) -> Verdict | None:
+        """Symbols, and letters that resemble nothing, count only where they complete a word."""
+        unknown = [letter for letter in word if letter not in self.lookalikes.kinds]
+        if any(east_asian_width(letter) == "W" for letter in unknown):
+            return None if _latin_letters(word) else Verdict.FOREIGN
+        is_toxic = reading.letters in TOXIC_WORDS
+        if not reading.is_english or (_is_flags(word) and not is_toxic):
+            return Verdict.FOREIGN if unknown and word.isalpha() else None
+        # Ordinary text puts signs at the edge of a word: "ten€".
+        at_edge = word[:-1].isascii() or word[1:].isascii()
+        if len(word) > 2 and (is_toxic or (reading.cost < 16 and not at_edge)):
+            return Verdict.LIKELY
+        return Verdict.DOUBTFUL if len(word) > 1 and reading.cost < 13 else None
+
+    def _judge_accents(self, word: str, reading: Reading) -> Verdict:
+        if not reading.is_english:
+            return Verdict.FOREIGN
+        if (real_cost := self._real_words.get(word.lower())) is not None:
+            return Verdict.DOUBTFUL if reading.cost < real_cost else Verdict.FOREIGN
+        if reading.letters in TOXIC_WORDS:
+            return Verdict.SURE
+        accents = len(word) - len(_latin_letters(word))
+        could_be_name = word.istitle() or len(word) < 4
+        if reading.cost < 14 and (accents > 1 or not could_be_name):
+            return Verdict.LIKELY
+        return Verdict.DOUBTFUL
+
+    def _judge_mixture(self, word: str, reading: Reading) -> Verdict:
+        """No language mixes alphabets within a word, but formulas and slips of the keyboard do."""
+        latin = len(_latin_letters(word))
+        is_convincing = reading.cost < (11 if len(word) < 3 else 15 if len(word) == 3 else 20)
+        if is_convincing or (latin and self.lookalikes.are_twins(word)):
+            return Verdict.SURE if 2 * latin > len(word) else Verdict.LIKELY
+        return Verdict.DOUBTFUL if reading.is_english or 4 * latin >= len(word) else Verdict.FOREIGN
+
+    def _judge_script(self, word: str, reading: Reading) -> Verdict:
+        """A word with no Latin letter in it."""
+        if (real_cost := self._real_words.get(word.lower())) is not None:
+            if reading.cost < real_cost + 3:
+                return Verdict.DOUBTFUL
+            return Verdict.REMOTE if reading.cost < 13 else Verdict.FOREIGN
+        if len(word) > 1 and reading.cost < (15 if len(word) > 2 else 9):
+            return Verdict.LIKELY
+        is_possible = reading.is_english or self.lookalikes.are_twins(word)
+        return Verdict.DOUBTFUL if is_possible else Verdict.FOREIGN
+
+    def _with_case(self, word: str, letters: str) -> str:
+        if word.lower() == word:
+            return letters
+        if word.isupper():
+            return letters.upper()
+        if len(word) != len(letters):
+            return letters.capitalize() if word[0].isupper() else letters
+        # Within a word, a capital of another script was picked for its shape.
+        return "".join(
+            new.upper()
+            if old.isupper() and not (index and self.lookalikes.kinds.get(old) is Kind.SCRIPT)
+            else new
+            for index, (old, new) in enumerate(zip(word, letters, strict=True))
+        )
+
+
+@cache
+def word_judge() -> WordJudge:
+    return WordJudge()
