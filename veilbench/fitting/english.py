@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice, pairwise
-from math import log
+from math import inf, log
 from pathlib import Path
 from typing import Any
+
+from rapidfuzz.distance import Levenshtein
 
 from veilbench.builders.davidson_obf.corpus import CORPUS
 from veilbench.builders.davidson_obf.targets import WORD_LIST_SOURCE, find_targets
@@ -58,17 +60,23 @@ def count_tweets(
     return {
         "tokens": words.total(),
         "targets": {
-            word: count for word, count in sorted(disguised.items()) if _is_word(word, count)
+            word: count for word, count in sorted(disguised.items()) if _is_word(word, disguised)
         },
         "words": {word: words[word] for word in sorted({w for pair in kept for w in pair.split()})},
         "pairs": kept,
     }
 
 
-def _is_word(target: str, count: int) -> bool:
-    """Some targets are one writer's own disguises, which should be restored and not learnt."""
-    is_attested = count > 2 or english_costs().get(target, 99) < 14.5
-    return is_attested and len(target) > 1 and target.isascii()
+def _is_word(target: str, counts: Counter[str]) -> bool:
+    """Some targets are their writers' own disguises, which should be restored and not learnt."""
+    cost = english_costs().get(target, inf)
+    if len(target) < 3 or not target.isascii() or (counts[target] < 3 and cost > 14.5):
+        return False
+    return cost < 13.5 or not any(
+        count > 20 * counts[target] and Levenshtein.distance(word, target) == 1
+        for word, count in counts.items()
+        if word != target[:-1]
+    )
 
 
 def _letter_costs() -> dict[str, int]:

@@ -4,6 +4,9 @@ import re
 
 from veilbench.text.protected import blank_protected
 
+# UTF-8 that was read as Latin-1 or Windows-1252 is damage, not disguise.
+MOJIBAKE = "[\xc2-\xf4][\x80-\x9f]|[\xc2\xc3\xe2\xe3\xef\xf0][\xa0-\xbf€Ÿ]"
+
 _CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
 # The look-behind keeps the masks of f##k from counting as a hashtag.
 _HASHTAG = re.compile(r"#(?<![\w#*@$!%]#)\w+")

@@ -17,6 +17,7 @@ _QUANTITY = re.compile(
     r"[$#]?\d+(?:st|nd|rd|th|[ap]m|[kmgt]?(?:b|hz|w|m|g|l|v)|[skxpdhcfi]|ms|mins?|secs?|hrs?|yrs?|yo"
     r"|lbs?|oz|ft|in|mi|mph|fps|px|pts?|em|ish|ers?|bit|[$%])?|\d+[x*+]\d+|0x[0-9a-f]+|v\d+"
 )
+_RUN = re.compile(r"(.)\1\1+")
 _NUMBERED = re.compile(r"([a-z]+)\d+|\d+([a-z]+)")
 
 
@@ -27,21 +28,24 @@ def is_quantity(lower: str) -> bool:
 
 def cost_as_written(lower: str) -> float:
     words = vocabulary()
-    if len(lower) == 1 and lower not in words.plain:
+    if len(lower) == 1 and lower not in "aiu":
         return _LONE_LETTER if lower.isalpha() else _NUMBER if lower.isdigit() else _LONE_SYMBOL
     cost = words.costs.get(lower, inf)
     if lower.isalpha():
         if lower in words.priors:
             return min(cost, words.priors[lower])
         if has_triple(lower):
-            return min(cost, _STRANGEST_WORD) + _STRETCH
-        return cost + _MISSPELLING if cost < inf else _new_word_cost(lower)
+            # Some words are mostly written stretched: hmmm, ahhh, www.
+            usual = min(words.costs.get(_RUN.sub(short, lower), inf) for short in (r"\1", r"\1\1"))
+            return cost if cost < usual + 3 else min(cost, _STRANGEST_WORD) + _STRETCH
+        return cost + _MISSPELLING * (cost > 15) if cost < inf else _new_word_cost(lower)
     if is_quantity(lower):
         return _NUMBER
     if not lower.isalnum():
         return 8 + 3.5 * len(lower)
     if numbered := _NUMBERED.fullmatch(lower):  # python3, top10, 2day
-        cost = min(cost, words.costs.get(numbered[1] or numbered[2], inf) + 5)
+        word = numbered[1] or numbered[2]
+        cost = min(cost, (words.costs.get(word, inf) if len(word) > 1 else _LONE_LETTER) + 5)
     return min(cost, 6 + 3.2 * len(lower))
 
 
@@ -50,4 +54,4 @@ def _new_word_cost(word: str) -> float:
     letters = vocabulary().statistics["letters"]
     padded = f"^^{word}$"
     total = sum(letters.get(padded[at : at + 3], 70) for at in range(len(word) + 1)) / 10
-    return max(20.0, min(_NEW_WORD + 0.7 * total, _STRANGEST_WORD + 0.5 * max(0, len(word) - 10)))
+    return max(20.0, min(_NEW_WORD + 0.7 * total, _STRANGEST_WORD + max(0, len(word) - 10)))

@@ -19,12 +19,14 @@ def oddity(word: str) -> float:
     """What the irregular capitals of a known word cost if they are no disguise."""
     words = vocabulary()
     if word.lower() not in words.dictionary and word.lower() not in words.watched:
-        return 0.0  # YouTube
+        return 0.0
     if len(_RISES(word)) > 1:
         return 12.0
     humps = [hump.lower() for hump in _HUMPS(word)]
+    if len(word) < 4:
+        return 4.5
     could_be_name = humps[0] in _NAME_PREFIXES or words.plain.issuperset(humps)
-    return 4.0 if could_be_name or len(word) < 4 else 10.0
+    return 2.9 if could_be_name else 10.0
 
 
 def cased_like(written: str, word: str) -> str:

@@ -28,15 +28,14 @@ FIRST_USE = {1 << place: cost for place, cost in enumerate(TECHNIQUES.values())}
 ANY, VOWEL = ".", "V"  # in what is meant: any letter, and any vowel
 VOWEL_LETTERS = "aeiou"
 MASKS = "*#"
-SEPARATORS = "._-~,/^+=:;·•–—"
+SEPARATORS = "._-"
+FILLER = "\1"  # pads a letter that was drawn with several signs, such as |<, to their length
 
 # Written form: what it stands for, likeliest first.
 _LEET = {
     "0": "o", "1": "i l", "2": "z to r", "3": "e", "4": "a for", "5": "s", "6": "g b", "7": "t l",
-    "8": "b ate eat", "9": "g p", "@": "a o", "$": "s", "!": "i l", "|": "i l", "+": "t", "(": "c",
-    "<": "c", "[": "c", "{": "c", "#": "h", "^": "a", "&": "and", "%": "x",
-    "()": "o", "[]": "o", "|<": "k", "|-|": "h", "|\\|": "n", "/\\": "a", "\\/": "v", "|)": "d",
-    "|_|": "u", "|_": "l", "|3": "b", "13": "b", "><": "x", "\\/\\/": "w", "|\\/|": "m", "/\\/\\": "m",
+    "8": "b ate eat", "9": "g p", "@": "a o", "$": "s", "!": "i l", "|": "i l", "+": "t", "¢": "c",
+    "#": "h", "^": "a", "&": "and", "13": "b", "|3": "b",
 }  # fmt: skip
 _LETTER_SHAPES = {"l": "i", "i": "l", "v": "u", "vv": "w", "rn": "m", "q": "g", "qq": "gg"}
 _SOUNDS = {
@@ -89,6 +88,8 @@ def _own_steps(character: str) -> Iterator[Step]:
     """What one character can stand for on its own."""
     if "a" <= character <= "z":
         yield Step(0, character, character, 0)
+    elif character == FILLER:
+        yield Step(0.2, character, "", SUBSTITUTION)
     elif character in MASKS:
         yield Step(0.2, character, ANY, MASKING)
         yield Step(1.5, character, "", MASKING)
@@ -99,10 +100,11 @@ def _own_steps(character: str) -> Iterator[Step]:
     elif not character.isascii():
         for letters, cost in word_judge().lookalikes.readings.get(character, ()):
             yield Step(cost, character, letters, HOMOGLYPH)
-    elif not character.isalnum():
+    elif character in "@$%&!":
         yield Step(2.5, character, ANY, MASKING)
-        yield Step(2.5, character, "", SPACING)
-    if character in "x01345":
+    if character in "*+|^":
+        yield Step(0.7, character, "", SPACING)
+    if character in "x013":
         yield Step(3.5, character, VOWEL, MASKING)
     yield from (step for step in _LISTED.get(character, ()) if len(step.written) == 1)
 
@@ -137,14 +139,9 @@ def _typos(first: str, second: str, letters: list[str]) -> Iterator[Step]:
             )
         if second.isalpha():
             # A letter too many, or the wrong one: never the first, which would make another word.
-            is_vowel = second in VOWEL_LETTERS
-            yield Step(2.5 if is_vowel else 4.5, first + second, letter, TYPO)
-            yield Step(
-                2.5 if is_vowel else 5.0,
-                first + second,
-                letter + (VOWEL if is_vowel else ANY),
-                TYPO,
-            )
+            cost, other = (3.5, VOWEL) if second in VOWEL_LETTERS else (5.3, ANY)
+            yield Step(cost, first + second, letter, TYPO)
+            yield Step(cost, first + second, letter + other, TYPO)
 
 
 @lru_cache(maxsize=4096)

@@ -80,9 +80,7 @@ def _shelf(first: str) -> _Shelf:
     return _Shelf(_ranked_words()[ANY if first == VOWEL else first], vocabulary().priors)
 
 
-def search(
-    written: str, limit: float, *, budget: float, errors: int = 0, used: int = 0
-) -> list[Match]:
+def search(written: str, limit: float, budget: float, errors: int, used: int) -> list[Match]:
     """The likeliest words that cost less than `limit`, the disguise itself at most `budget`."""
     written = _LONG_RUN.sub(r"\1\1\1", written)
     size = len(written)

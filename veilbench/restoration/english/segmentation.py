@@ -4,7 +4,8 @@ from veilbench.restoration.english.context import affinity
 from veilbench.restoration.english.vocabulary import vocabulary
 
 _LONGEST_WORD = 18
-_MISSING_SPACE = 3.0
+_RAREST = 15.5
+_MISSING_SPACE = 2.5
 
 
 def segment(letters: str) -> tuple[float, list[str]] | None:
@@ -20,7 +21,7 @@ def segment(letters: str) -> tuple[float, list[str]] | None:
             word = letters[start:end]
             if word in watched:
                 cost = so_far + min(priors[word], costs.get(word, priors[word]))
-            elif word in plain:
+            elif word in plain and costs[word] < _RAREST:
                 cost = so_far + costs[word]
             else:
                 continue

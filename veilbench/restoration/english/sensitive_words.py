@@ -1,6 +1,6 @@
 """Words that are not abusive, but that filters watch for and that people therefore disguise.
 
-Model-written, from no corpus. A word's plural counts as well.
+Model-written, from no corpus.
 """
 
 _BY_TOPIC = {

@@ -39,15 +39,21 @@ class Vocabulary:
         self.dictionary = frozenset(
             line.partition(" ")[0] for line in library_lines("frequency_dictionary_en_82_765.txt")
         )
-        plurals = self.dictionary.intersection(f"{word}s" for word in SENSITIVE_WORDS)
         targets: dict[str, int] = statistics["targets"]
-        self.watched = TOXIC_WORDS.union(SENSITIVE_WORDS, plurals, targets)
+        listed = TOXIC_WORDS.union(SENSITIVE_WORDS, targets)
+        self.watched = listed.union(
+            plural
+            for word in listed
+            if (plural := f"{word[:-1]}ies" if word[-1] == "y" else f"{word}s") in costs
+            and len(word) > 3
+            and (costs[plural] < costs.get(word, _RAREST) + 3)
+        )
         # The cost of a word being both used and disguised.
         self.priors = {word: cost + _ANY_WORD_COST for word, cost in self._ordinary_words()}
         for word in sorted(self.watched):
-            listed = exp(-min(costs.get(word, _RAREST), _RAREST_WATCHED) - _WATCHED_WORD_COST)
+            usual = exp(-min(costs.get(word, _RAREST), _RAREST_WATCHED) - _WATCHED_WORD_COST)
             counted = _TWEET_TARGET_WEIGHT * targets.get(word, 0) / statistics["tokens"]
-            self.priors[word] = -log(listed + counted)
+            self.priors[word] = -log(usual + counted)
         self.plain = {word for word in self.priors if len(word) > 3} | {"a", "i"}
         self.plain.update(
             word

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import cache
+from string import digits
 from typing import NamedTuple
 from unicodedata import east_asian_width, normalize
 
@@ -16,7 +17,7 @@ from veilbench.restoration.homoglyph.lookalikes import (
     Reading,
 )
 from veilbench.restoration.shipped import read_statistics
-from veilbench.restoration.untouchable import blank_addresses
+from veilbench.restoration.untouchable import MOJIBAKE, blank_addresses
 
 
 class Verdict(IntEnum):
@@ -37,9 +38,9 @@ class Finding(NamedTuple):
 _MARK = re.compile(f"[{MARKS}]")
 _EXTRA = re.compile(f"[{MARKS}{INVISIBLE}]")
 _has_hidden_gap = re.compile(f"[^{INVISIBLE}][{INVISIBLE}]+[^{INVISIBLE}]").search
-# UTF-8 that was read as Latin-1 or Windows-1252 is damage, not disguise.
-_is_mojibake = re.compile("[\x80-\x9f]|[\xc2\xc3\xe2\xe3\xef\xf0][\xa1-\xbf€Ÿ]").search
+_is_mojibake = re.compile(MOJIBAKE).search
 _is_flags = re.compile("(?:[\U0001f1e6-\U0001f1ff]{2})+").fullmatch
+_is_formula = re.compile("[A-Z]{2,}[α-ω]|[κΔδλμµπΩ][A-Za-z]|[kmM]Ω|[μµ]mol").fullmatch
 _latin_letters = re.compile("[A-Za-z]").findall
 _SIGNS = "©®¡×"  # at the edge of a word, these mean what they usually mean
 _EMOJI_STYLE = "\ufe0f"
@@ -108,6 +109,8 @@ class WordJudge:
         if Kind.SYMBOL in kinds or None in kinds:
             verdict = self._judge_symbols(word, reading)
         elif Kind.SCRIPT in kinds:
+            if _is_formula(word.strip(digits)):
+                return None
             verdict = (self._judge_mixture if is_mixed else self._judge_script)(word, reading)
             is_puzzling = verdict is Verdict.DOUBTFUL and reading.cost > 12
             if is_puzzling and 1 < len(word) < 5 and word.lower() not in self._real_words:
