@@ -1,8 +1,11 @@
 """The corpora by name. Each is a folder whose `corpus.py` defines CORPUS."""
 
 from importlib import import_module
+from pathlib import Path
 
 from veilbench.builders.corpus import Corpus
+from veilbench.builders.custom.corpus import DEFINITION, custom_corpus
+from veilbench.builders.custom.definition import Definition, read_definition
 from veilbench.errors import unknown_name
 from veilbench.storage.manifest import Manifest
 
@@ -10,6 +13,9 @@ CORPORA = ("davidson_obf", "kotox", "oth_homoglyph")
 
 
 def get_corpus(name: str) -> Corpus:
+    """`name` may also be the path of a user's TOML definition."""
+    if name.endswith(".toml"):
+        return custom_corpus(read_definition(Path(name)), Path(name).parent)
     if name not in CORPORA:
         raise unknown_name("corpus", name, CORPORA)
     corpus: Corpus = import_module(f"veilbench.builders.{name}.corpus").CORPUS
@@ -18,4 +24,6 @@ def get_corpus(name: str) -> Corpus:
 
 def corpus_of(manifest: Manifest) -> Corpus:
     """The corpus that a release was built from."""
+    if DEFINITION in manifest.parameters:
+        return custom_corpus(Definition.model_validate(manifest.parameters[DEFINITION]))
     return get_corpus(manifest.corpus)

@@ -3,9 +3,9 @@
 Released rows depend on every bit of this: a change here must raise every data version.
 """
 
-from collections.abc import Callable, Iterator, MutableSequence
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from hashlib import blake2b
-from itertools import chain
+from itertools import accumulate, chain
 from struct import Struct
 from typing import TypeAlias, TypeVar
 
@@ -23,6 +23,12 @@ _unpack_block = Struct("<32H").unpack
 
 def odds(probability: float) -> int:
     return round(probability * DRAW_RANGE)
+
+
+def cumulative_odds(weights: Sequence[float]) -> list[int]:
+    """Bounds with which `bisect(bounds, draw())` picks an index by weight. One weight has none."""
+    *partial_sums, total = accumulate(weights)
+    return [odds(partial_sum / total) for partial_sum in partial_sums]
 
 
 def keyed_draws(seed: int, scope: str, key: str) -> Draw:

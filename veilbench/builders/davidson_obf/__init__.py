@@ -1,0 +1,1 @@
+"""English tweets under six obfuscation techniques and three policies."""

@@ -1,0 +1,1 @@
+"""Korean neutral and toxic pairs under 17 obfuscation rules."""
