@@ -8,6 +8,8 @@ from tests.support.hub import running_hub
 from veilbench.release import validate as validation
 from veilbench.storage.manifest import MANIFEST_FILE, read_manifest
 
+_FULL_SIZE_CHECKS = ("split size", "rule frequencies")
+
 
 def change_manifest(folder, **fields):
     manifest = read_manifest(folder).model_copy(update=fields)
@@ -28,12 +30,12 @@ def files_of(folder):
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """Every check still guards `publish`, but for the one that the splits have their real size."""
+    """Every check still guards `publish`, but for those that only a full corpus can pass."""
     every_failure = validation.validate
     monkeypatch.setattr(
         validation,
         "validate",
-        lambda folder: [f for f in every_failure(folder) if f.check != "split size"],
+        lambda folder: [f for f in every_failure(folder) if f.check not in _FULL_SIZE_CHECKS],
     )
     with running_hub(tmp_path / "hub-cache") as running:
         yield running

@@ -12,7 +12,7 @@ from veilbench.cards.content import CardContent, Credit, Section
 from veilbench.cards.figures import bar_chart, heatmap, image
 from veilbench.cards.markdown import Markdown, Value, code, prose, share, table
 from veilbench.cards.shortcuts import Labelled, labelled_rows
-from veilbench.obfuscation.api import obfuscate
+from veilbench.obfuscation.examples import example_of
 from veilbench.obfuscation.korean.rules import LEVELS, RULES
 from veilbench.storage.release import Release
 
@@ -135,9 +135,7 @@ def _rules(release: Release) -> Section:
             rule.number,
             Markdown(f"**{prose(rule.title)}.** {prose(rule.description)}"),
             rule.rate,
-            Markdown(
-                f"{code(rule.example)}<br>{code(obfuscate(rule.example, f'ko/{rule.name}').text)}"
-            ),
+            Markdown("<br>".join(map(code, example_of(f"ko/{rule.name}")))),
             share(fitting[rule.number], pairs),
         ]
         for rule in RULES
