@@ -33,9 +33,11 @@ def read_lines(path: Path | None, encoding: str) -> Iterator[str]:
                         f"Line {number} is longer than 32 MB, and a text may hold 1 MB. "
                         "Split or remove it."
                     )
-                if number == 1 and "\0" in line:
-                    raise _not_in(encoding, "Line 1 holds zero bytes, so it")
+                if number == 1 and line.count("\0") > len(line) // 4:
+                    raise _not_in(encoding, "Line 1 is full of zero bytes, so it")
                 yield line.removeprefix("\ufeff") if number == 1 else line
+    except OSError as error:
+        raise VeilbenchError(f"It cannot be read: {error.strerror or error}.") from None
     except LookupError:
         raise VeilbenchError(
             f"Unknown encoding {encoding!r}. Common ones are utf-8, utf-16, cp949 and cp1252."

@@ -39,6 +39,11 @@ def delimited_batches(
     rows = _rows(chain([header], lines), delimiter, options.quotes, skipped, origin)
     names = next(rows)
     for group in grouped(rows, lambda row: sum(map(len, row))):
+        if len(names) > 1 and not any(names[1:]) and group and all(group[0]):
+            raise VeilbenchError(
+                f"Line {skipped + 1} names only the first of {len(names)} columns. Name the others "
+                "or, if it is a title, pass --skip-lines with the number of lines above the header."
+            )
         yield CellBatch(format, names, group)
 
 

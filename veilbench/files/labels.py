@@ -53,6 +53,6 @@ def _recognised_as_toxic(present: list[str], option: str) -> set[str]:
         return {labels[index] for index in toxic_outputs(labels, None, multi_label=False)}
     except VeilbenchError:
         raise VeilbenchError(
-            f"Cannot tell which labels in the data mean toxic. Name each with {option}. "
+            f"Cannot tell which of the labels mean toxic. Name each with {option}. "
             f"Choose from: {listed(present)}."
         ) from None

@@ -1,0 +1,110 @@
+"""The labelled rows that an audit scores."""
+
+import heapq
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from veilbench.errors import VeilbenchError
+from veilbench.files.columns import LABEL_NAMES
+from veilbench.files.formats import ReadOptions
+from veilbench.files.labels import binary_labels
+from veilbench.files.shards import MemoryShard, Shard, find_shards, naming
+from veilbench.files.texts import texts_in
+from veilbench.text.randomness import keyed_rank
+
+# Tokenizers fail on half a character, which a tweet cut inside an emoji ends with.
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Rows:
+    source: str
+    numbers: list[int]
+    """Each row's place in the input, from 1."""
+    texts: list[str]
+    toxic: list[bool]
+    toxic_values: list[str]
+    """The labels that were counted as toxic."""
+    available: int
+    skipped: int
+    """Rows with no text or no label."""
+
+
+def load_rows(
+    data: Any,
+    column: str | None,
+    label: str | None,
+    toxic_values: Collection[object] | None,
+    read: ReadOptions,
+    sample: int | None,
+    seed: int,
+) -> Rows:
+    is_named = isinstance(data, str | Path)
+    texts: list[str | None] = []
+    values: list[Any] = []
+    names = None
+    for shard in find_shards(data, read) if is_named else [_in_memory(data)]:
+        with naming(shard.name):
+            before = len(texts)
+            for batch in shard.batches(column):
+                if len(texts) == before:
+                    text_column = batch.find(column)
+                    label_column = batch.find(label, option="--label", usual=LABEL_NAMES)
+                    names = batch.label_names(label_column)
+                texts += texts_in(batch, text_column, len(texts) - before + 1)
+                values += batch.values(label_column)
+
+    labels = binary_labels(values, toxic_values, names)
+    usable = {
+        index: _HALF_CHARACTER.sub("\ufffd", text)
+        for index, text in enumerate(texts)
+        if text and text.strip() and labels[index] is not None
+    }
+    chosen = list(usable)
+    if sample is not None:
+        chosen = sorted(
+            heapq.nsmallest(sample, usable, lambda i: keyed_rank(seed, "audit", usable[i]))
+        )
+    if not any(labels[index] for index in chosen):
+        raise VeilbenchError(
+            f"None of the {len(chosen):,} rows to audit is labelled toxic, so there is nothing to "
+            "miss. Check --label, --toxic-value and --sample."
+        )
+    name_of = dict(enumerate(names or ()))
+    counted = {values[index] for index in chosen if labels[index]}
+    return Rows(
+        # A report gets passed around, so it leaves out the folders above a file.
+        (Path(data).resolve().name if Path(data).exists() else str(data))
+        if is_named
+        else "a table",
+        [index + 1 for index in chosen],
+        [usable[index] for index in chosen],
+        [bool(labels[index]) for index in chosen],
+        sorted({str(name_of.get(value, value)) for value in counted}),
+        len(usable),
+        len(texts) - len(usable),
+    )
+
+
+def _in_memory(data: Any) -> Shard:
+    import pyarrow as pa
+
+    from veilbench.files.columnar import ArrowBatch
+
+    try:
+        if hasattr(data, "features") and hasattr(data, "with_format"):
+            table = data.with_format("arrow")[:]
+            table = table.replace_schema_metadata(data.features.arrow_schema.metadata)
+        elif isinstance(data, list) and all(isinstance(row, Mapping) for row in data):
+            table = pa.Table.from_struct_array(pa.array(data))
+        else:
+            table = pa.table(data)
+    except (pa.ArrowException, TypeError, ValueError, NotImplementedError) as error:
+        raise VeilbenchError(
+            f"The data ({type(data).__name__}) cannot be read as a table: {error}. Give a path, a "
+            "Hub id, one split of a Dataset, a DataFrame, a list of dicts or a dict of columns."
+        ) from None
+    return MemoryShard("The data", ArrowBatch.of(table))
