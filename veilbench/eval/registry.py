@@ -15,6 +15,7 @@ TABLES: dict[str, str] = {
     "davidson-7": "davidson:TABLE_7",
     "davidson-8": "davidson:TABLE_8",
     "davidson-figure-3": "davidson_intensity:TABLE",
+    "davidson-cues": "davidson_cues:TABLE",
     "kotox-4": "kotox:TABLE_4",
     "kotox-5": "kotox_rewriting:TABLE_5",
     "kotox-6": "kotox_rewriting:TABLE_6",

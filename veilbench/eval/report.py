@@ -1,6 +1,6 @@
 """report.html, and a Markdown file for each table, from the stored cells alone."""
 
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,10 +51,12 @@ def _section(name: str, results: Results) -> Section:
         [grid for grid in grids if grid not in headline],
         notes,
         [(claim, list(verdicts(claim, cells))) for claim in table.claims],
-        _figure(table, [cell for cell in cells if cell.value is not None]),
+        _figure(table, tuple(cell for cell in cells if cell.value is not None)),
         [cell.status for cell in cells],
     )
 
 
-def _figure(table: Table, cells: list[Cell]) -> str | None:
+# The report is written after every table, and drawing is its slowest part.
+@lru_cache(maxsize=64)
+def _figure(table: Table, cells: tuple[Cell, ...]) -> str | None:
     return figure_uri(partial(table.draw, cells)) if table.draw and cells else None

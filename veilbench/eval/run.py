@@ -127,6 +127,5 @@ def _fold_in(table: Table, context: Context, cells: list[Cell]) -> None:
                 record.commands = list(dict.fromkeys(earlier.commands + record.commands))
             else:
                 log.warning("%s: replacing cells that were measured on other rows", name)
-        results = results.with_table(name, record, cells).in_order(TABLES)
-        write_results(out, results)
-        write_reports(out, results, name)
+        write_results(out, results.with_table(name, record, cells).in_order(TABLES))
+        write_reports(out, read_results(out), name)

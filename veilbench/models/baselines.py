@@ -23,19 +23,29 @@ def _fit_majority(texts: Sequence[str], labels: Sequence[int]) -> Predict:
 
 
 def _fit_length(texts: Sequence[str], labels: Sequence[int]) -> Predict:
-    from sklearn.preprocessing import FunctionTransformer
+    from sklearn.linear_model import LogisticRegression
 
-    lengths = FunctionTransformer(lambda texts: np.log1p([[len(text)] for text in texts]))
-    return _fit_logistic(lengths, texts, labels)
+    def lengths(texts: Sequence[str]) -> Any:
+        return np.log1p([[len(text)] for text in texts])
+
+    model = LogisticRegression().fit(lengths(texts), labels)
+    return lambda texts: model.predict_proba(lengths(texts))[:, 1]
 
 
 def _fit_ngrams(texts: Sequence[str], labels: Sequence[int]) -> Predict:
+    """Each n-gram is scaled by its naive Bayes log odds, which helps on small training sets."""
     from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
 
     ngrams = TfidfVectorizer(
         analyzer="char", ngram_range=(1, 5), preprocessor=_letters, min_df=2, sublinear_tf=True
     )
-    return _fit_logistic(ngrams, texts, labels)
+    found = ngrams.fit_transform(texts)
+    neutral, toxic = (found[np.equal(labels, label)].getnnz(axis=0) + 1 for label in (0, 1))
+    odds = np.log(toxic / toxic.sum()) - np.log(neutral / neutral.sum())
+    model = LogisticRegression(C=100, solver="liblinear", random_state=0)
+    model.fit(found.multiply(odds), labels)
+    return lambda texts: model.predict_proba(ngrams.transform(texts).multiply(odds))[:, 1]
 
 
 def _letters(text: str) -> str:
@@ -43,18 +53,9 @@ def _letters(text: str) -> str:
     return f" {unicodedata.normalize('NFD', text).lower()} "
 
 
-def _fit_logistic(features: Any, texts: Sequence[str], labels: Sequence[int]) -> Predict:
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
-
-    logistic = LogisticRegression(C=10, solver="liblinear", random_state=0)
-    model = make_pipeline(features, logistic).fit(texts, labels)
-    return lambda texts: model.predict_proba(texts)[:, 1]
-
-
 BASELINES = (
-    Baseline("character n-grams", "tf-idf:1-5 NFD characters|logistic:C=10", _fit_ngrams),
-    Baseline("length alone", "feature:log characters|logistic:C=10", _fit_length),
+    Baseline("character n-grams", "tf-idf:1-5 NFD characters|scale:naive Bayes|C:100", _fit_ngrams),
+    Baseline("length alone", "feature:log characters|C:1", _fit_length),
     Baseline("majority class", "ties:toxic", _fit_majority),
 )
 TRIVIAL = ("length alone", "majority class")
