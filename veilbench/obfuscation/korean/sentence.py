@@ -1,0 +1,94 @@
+"""A text as words that remember which rules have changed them.
+
+A word is a run of syllables, so punctuation, bare letters, digits and emoji never move.
+"""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from veilbench.obfuscation.korean.rewriter import Rewriter
+from veilbench.obfuscation.korean.rules import RULES, Rule
+from veilbench.text.edits import Edit, EditedText, edited
+from veilbench.text.hangul import compose_syllables, has_conjoining_letters, split_at_runs
+from veilbench.text.randomness import Draw, below
+
+_SPACING = 15
+_CLOSED = 1
+# Bit n of a word's marks is set once rule n has changed it. Bit 0 closes it to every rule.
+_BARRED_BY = {rule.number: ~sum(1 << number for number in rule.follows) for rule in RULES}
+# Unlike English ones, Korean links and handles go on in Hangul.
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w@])@\w+")
+
+
+@lru_cache(maxsize=16)
+def _stems(targets: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(stem for each in targets for stem in split_at_runs(compose_syllables(each))[1::2])
+
+
+class Sentence:
+    __slots__ = ("_marks", "_pieces", "_rules", "_text", "_words", "size")
+
+    def __init__(self, text: str, targets: Collection[str] | None = None) -> None:
+        """With `targets`, only the words that begin with one of them may change."""
+        self._text = text
+        self._pieces = split_at_runs(text)
+        self._words = self._pieces[1::2]
+        if has_conjoining_letters(text):
+            self._words = list(map(compose_syllables, self._words))
+        self.size = len(self._words)
+        self._marks = [0] * self.size
+        self._rules: dict[int, tuple[str, ...]] = {}
+        if targets is not None or "@" in text or "/" in text or "www." in text:
+            self._close_words(targets)
+
+    def _close_words(self, targets: Collection[str] | None) -> None:
+        blanked = _ADDRESS.sub(lambda address: " " * len(address[0]), self._text)
+        stems = _stems(tuple(targets or ()))
+        start = 0
+        for index, word in enumerate(self._words):
+            start += len(self._pieces[2 * index])
+            if blanked[start] == " " or not (targets is None or word.startswith(stems)):
+                self._marks[index] = _CLOSED
+                self.size -= 1
+            start += len(self._pieces[2 * index + 1])
+
+    def candidates(self, rule: Rule, rewriter: Rewriter, changed_only: bool) -> list[int]:
+        barred, marks, skips = _BARRED_BY[rule.number], self._marks, rewriter.skips
+        words = self._with_spaces() if rule.number == _SPACING else self._words
+        indices = self._rules if changed_only else range(len(words))
+        return [at for at in indices if not marks[at] & barred and not skips(words[at])]
+
+    def rewrite(
+        self, candidates: list[int], quota: int, rule: Rule, rewriter: Rewriter, draw: Draw
+    ) -> None:
+        """Change up to `quota` of the candidates."""
+        words = self._with_spaces() if rule.number == _SPACING else self._words
+        for left in range(len(candidates), max(0, len(candidates) - quota), -1):
+            pick = draw() % left if left < 256 else below(draw, left)
+            at, candidates[pick] = candidates[pick], candidates[left - 1]
+            if words[at] != self._words[at]:  # The space after the word becomes part of it.
+                self._pieces[2 * at + 1 : 2 * at + 3] = self._pieces[2 * at + 1] + " ", ""
+            self._words[at] = rewriter.rewrite(words[at], draw)
+            self._marks[at] |= 1 << rule.number
+            self._rules[at] = (*self._rules.get(at, ()), rule.name)
+
+    def _with_spaces(self) -> list[str]:
+        """Each word with the space after it, where only that separates it from an open word."""
+        gaps, marks = self._pieces[2:-1:2], self._marks[1:]
+        spaced = [
+            word + gap if gap == " " and mark != _CLOSED else word
+            for word, gap, mark in zip(self._words, gaps, marks, strict=False)
+        ]
+        return spaced + self._words[-1:]
+
+    def result(self) -> EditedText:
+        edits = []
+        pieces = self._pieces
+        end = 0
+        for at, word in enumerate(self._words):
+            start = end + len(pieces[2 * at])
+            end = start + len(pieces[2 * at + 1])
+            if at in self._rules:
+                edits.append(Edit(start, end, word, self._rules[at]))
+        return edited(self._text, edits)
