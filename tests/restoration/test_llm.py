@@ -49,6 +49,7 @@ def test_a_reply_becomes_small_edits_and_white_space_stays(server, llm, content)
         (completion('{"text": "you clo', "length"), "cut off"),
         (completion('{"text": ""}'), "empty"),
         (completion('{"text": 7}'), "malformed"),
+        (completion('{"text": "you clown, go home \\ud83d"}'), "malformed"),
         (completion("Here it is: you clown, go home"), "malformed"),
         (completion('{"text": "PWNED"}'), "malformed"),
     ],

@@ -50,8 +50,11 @@ def attempts(context: Context, llm: LLM, task: Task, texts: Sequence[str]) -> It
     def run(model: LLM, examples: Examples = ()) -> list[Reply]:
         return rewrite(model, [task.prompt_for(text, examples) for text in texts])
 
-    yield Attempt(ZERO_SHOT, [run(llm)], True, "")
-    runs = [run(llm, _pairs(context, task, "train", 5, seed)) for seed in plan.seeds]
+    # A copy, so that its weights are freed before training loads its own.
+    prompted = replace(llm)
+    yield Attempt(ZERO_SHOT, [run(prompted)], True, "")
+    runs = [run(prompted, _pairs(context, task, "train", 5, seed)) for seed in plan.seeds]
+    del prompted
     yield Attempt(FIVE_SHOT, runs, plan.seeds == _PAPER_PLAN.seeds, seeds)
     if llm.endpoint or llm.adapter:
         return

@@ -37,7 +37,7 @@ class Metric(NamedTuple):
 
 
 def similarity_metrics(context: Context) -> Iterator[Metric]:
-    yield Metric("chrF", _chrf)
+    yield Metric("chrF", chrf_estimate)
     if context.options.baselines_only:
         yield Metric("BERTScore", lambda _: None, "Run without --baselines-only for BERTScore")
     else:
@@ -56,7 +56,7 @@ def toxicity_metrics(context: Context, config: str) -> Iterator[Metric]:
         yield _toxicity(public_name(name), _pretrained(name, context.options.toxic_labels))
 
 
-def _chrf(outputs: Outputs) -> Estimate:
+def chrf_estimate(outputs: Outputs) -> Estimate:
     def statistic(sums: Floats) -> Floats:
         return np.array([chrf_from_counts(line[None]) for line in sums])
 

@@ -116,7 +116,7 @@ _DISTANCES = ("word_distance", "character_distance")
 _ABOUT_COSINE = "Mean cosine between the sets of word tokens; higher is better. "
 _ABOUT_DISTANCE = "Mean Levenshtein distance in word tokens, as in the paper, and in characters. "
 _ABOUT_FAILURES = "An LLM's unusable reply is scored as an empty text."
-_ABOUT_UNSEEN = "No restorer has learnt from the spellings under `unseen words`. "
+_ABOUT_UNSEEN = "No restorer has learnt from the spellings under “unseen words”. "
 
 TABLE_1 = Table(
     "Similarity of normalised tweets to their originals",

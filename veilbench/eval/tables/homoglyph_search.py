@@ -71,7 +71,7 @@ def _draw(cells: Sequence[Cell], figure: Any) -> None:
 
 FIGURE_2 = Table(
     "The search for in-context examples",
-    "Mean word cosine on the `tuning` split with k examples from the `prompt` split, and its "
+    "Mean word cosine on the tuning split with k examples from the prompt split, and its "
     "standard deviation over the batches of examples. The other tables use the best prompt.",
     "oth_homoglyph",
     _compute,

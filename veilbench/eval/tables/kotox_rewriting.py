@@ -123,7 +123,7 @@ def _by_llm(context: Context, llm: LLM, task: Task, scoring: _Scoring) -> Iterat
         yield from scoring.cells(attempt.setting, llm_name(llm, KOTOX_LLMS), runs, chosen, **fields)
 
 
-_WHOSE = {"paper": "the authors' text", "total": "our `total` config"}
+_WHOSE = {"paper": "the authors' text", "total": "our own text"}
 _ABOUT_SCORES = (
     "Scored against the neutral sentence by sacrebleu's chrF and multilingual BERTScore F1. "
     "An LLM's unusable reply is scored as an empty text."
@@ -146,7 +146,7 @@ def _sanitisation(config: str) -> Table:
         f"Sanitisation of toxic Korean, on {_WHOSE[config]}",
         f"{_ABOUT_SCORES} Toxicity is the named classifier's mean probability, in percent, over "
         "the usable replies; it cannot be compared with the paper's, from the Perspective API. "
-        "`veilbench ko` only undoes disguises.",
+        "veilbench ko only undoes disguises.",
         "kotox",
         partial(_compute, task, _SANITISATION),
     )

@@ -1,5 +1,6 @@
 """Fine-tune a chat model with LoRA, with the loss on the answers only."""
 
+import gc
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -59,6 +60,7 @@ def train_lora(
             raise VeilbenchError(f"{folder} holds no adapter. Run without --offline to train it.")
         require_extra("llm", "LoRA", "torch", "transformers", "peft", "accelerate")
         outcome = _train(llm, train, validation, settings, folder)
+        gc.collect()  # The trainer's reference cycles would keep the model in memory.
         about = {"format": 1, "model": llm.model, "revision": llm.revision, **asdict(settings)}
         write_text(summary, json.dumps(about | outcome, indent=1) + "\n")
         rmtree(folder / "checkpoints")

@@ -103,6 +103,7 @@ def _unwrap(reply: str, source: str) -> str | None:
         reply = fenced[1].strip()
     try:
         answer: str = json.loads(reply, strict=False)["text"].strip()
+        answer.encode()  # JSON can spell half of a surrogate pair, which no file can hold.
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         wordy = any(reply.count(mark) > source.count(mark) for mark in "\n:{")
         return None if wordy else reply
