@@ -1,0 +1,64 @@
+"""Arcs that take out what was put inside a word: spaces, digits, dots and drawn-out vowels."""
+
+import re
+from collections.abc import Iterator
+
+from veilbench.restoration.korean.detector import SPACING, Prices
+from veilbench.restoration.korean.language_model import LanguageModel
+from veilbench.restoration.korean.search import Arc
+from veilbench.restoration.korean.skeleton import PLAIN_VOWEL
+from veilbench.restoration.korean.tuning import T
+from veilbench.text.hangul import LETTERS_OF, with_final
+
+_INNER_SPACE = re.compile(r"(?<=[가-힣ㄱ-ㅣ]) (?=[가-힣ㄱ-ㅣ.,?!~])|(?<=\.) (?=\.)")
+_SPELLED_OUT = re.compile(r"(?<![가-힣])[가-힣](?: [가-힣](?![가-힣])){2,}")
+_FILLER = re.compile(r"(?<=[가-힣])(?:[0-9]|[-.,_*/\\|^~!@#$%&+='`·ㆍ•ㅡ\u3164]{1,2})(?=[가-힣])")
+_ECHO = re.compile("(?<=[가-힣])(?=[아-잏])")
+_LONGEST_ECHO = 8
+
+
+def stray_spaces(text: str, prices: Prices) -> Iterator[Arc]:
+    if prices[SPACING] < T["spdelmax"]:
+        for space in _INNER_SPACE.finditer(text):
+            yield Arc(*space.span(), T["space_del"] + prices[SPACING], "")
+
+
+def spelled_out(text: str) -> Iterator[Arc]:
+    """Spaces in a row of single syllables: 멍 청 이."""
+    for row in _SPELLED_OUT.finditer(text):
+        for space in range(row.start() + 1, row.end(), 2):
+            yield Arc(space, space + 1, T["spelled"], "")
+
+
+def fillers(text: str, model: LanguageModel) -> Iterator[Arc]:
+    """A filler goes if the syllables around it belong together, not because it is unexpected.
+
+    So dropping it costs what the language model would charge for keeping it, and a little more.
+    """
+    found = list(_FILLER.finditer(text))
+    places = {(filler.start(), filler[0]) for filler in found}
+    for filler in found:
+        start, end, mark = *filler.span(), filler[0]
+        _, state = model.read(0, model.encode(text[max(start - 3, 0) : start])[0])
+        symbols, spelling_cost = model.encode(mark)
+        surprise = spelling_cost + model.read(state, symbols)[0]
+        if (end + 1, mark) in places or (start - 1 - len(mark), mark) in places:
+            extra = T["refiller"]
+        else:
+            extra = T["one"] if mark == "1" else T["digit"] if mark.isdigit() else T["filler"]
+        yield Arc(start, end, max(min(surprise, T["fillcap"]) + extra, 0), "")
+
+
+def echoes(text: str) -> Iterator[Arc]:
+    """A vowel that is drawn out over more syllables, the last of which has the final: 머어엉."""
+    for echo in _ECHO.finditer(text):
+        start = echo.start() - 1
+        _, vowel, final = LETTERS_OF[text[start]]
+        for end in range(start + 2, min(start + _LONGEST_ECHO, len(text)) + 1):
+            letters = LETTERS_OF.get(text[end - 1])
+            if final or not letters or letters[0] != "ㅇ":
+                break
+            if letters[1] not in (vowel, PLAIN_VOWEL.get(vowel)):
+                break
+            final = letters[2]
+            yield Arc(start, end, T["echo"], with_final(text[start], final), respell=True)
