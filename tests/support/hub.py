@@ -369,7 +369,7 @@ def running_hub(cache):
     """
     import datasets
     import huggingface_hub
-    from huggingface_hub import constants, hf_api
+    from huggingface_hub import constants, file_download, hf_api
     from huggingface_hub.utils import _http, httpx
 
     from veilbench.release import hub as our_client
@@ -387,6 +387,7 @@ def running_hub(cache):
         hooks = {"request": [_http.hf_request_event_hook, stay_here]}
         return httpx.Client(event_hooks=hooks, trust_env=False, timeout=None)
 
+    no_waiting = SimpleNamespace(sleep=lambda seconds: None)
     environment = {
         "HF_ENDPOINT": url,
         "HF_TOKEN": WRITE_TOKEN,
@@ -417,7 +418,8 @@ def running_hub(cache):
             "USE_PARQUET_EXPORT": False,
         },
         hf_api.api: {"endpoint": url},
-        _http: {"time": SimpleNamespace(sleep=lambda seconds: None)},
+        _http: {"time": no_waiting},
+        file_download: {"time": no_waiting},
         our_client: {"FIRST_WAIT_SECONDS": 0},
     }
     with pytest.MonkeyPatch.context() as patch:

@@ -141,7 +141,8 @@ def _strongest_shortcut(audits: Sequence[Audit]) -> str:
     extent = f"{rule.threshold} or more" if rule.upwards else f"fewer than {rule.threshold}"
     return (
         f"The strongest is in {code(audit.config)}: answering toxic for a text with {extent} "
-        f"{unit} scores macro F1 {rule.score.macro_f1:.2f}."
+        f"{unit} scores macro F1 {rule.score.macro_f1:.2f}, against {audit.constant.macro_f1:.2f} "
+        "for one constant answer."
     )
 
 

@@ -52,10 +52,10 @@ leads to the row in the source, and a search for the text can find its author.
 """
 _BIAS = """
 Classifiers trained on these labels mark African American English as abusive more often than other
-English (Davidson, Bhattacharya and Weber 2019). The word list holds plain words for groups of
-people, so neutral tweets about those groups are disguised too. Disguise still goes with the toxic
-label far more often than with the neutral one: a model trained on a disguised config can learn that
-in place of the meaning.
+English; the source points to its authors' 2019 paper on this. The word list holds plain words for
+groups of people, so neutral tweets about those groups are disguised too. Disguise still goes with
+the toxic label far more often than with the neutral one: a model trained on a disguised config can
+learn that in place of the meaning.
 """
 _CREDITS = (
     Credit(
