@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from veilbench.errors import VeilbenchError
 from veilbench.files.columns import LABEL_NAMES
 from veilbench.files.formats import ReadOptions
 from veilbench.files.labels import binary_labels
-from veilbench.files.shards import MemoryShard, Shard, find_shards, naming
+from veilbench.files.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
 from veilbench.files.texts import texts_in
 from veilbench.text.randomness import keyed_rank
 
@@ -27,7 +28,7 @@ class Rows:
     texts: list[str]
     toxic: list[bool]
     toxic_values: list[str]
-    """The labels that were counted as toxic."""
+    harmless_values: list[str]
     available: int
     skipped: int
     """Rows with no text or no label."""
@@ -63,30 +64,44 @@ def load_rows(
         for index, text in enumerate(texts)
         if text and text.strip() and labels[index] is not None
     }
-    chosen = list(usable)
-    if sample is not None:
-        chosen = sorted(
-            heapq.nsmallest(sample, usable, lambda i: keyed_rank(seed, "audit", usable[i]))
-        )
+    if not usable:
+        raise VeilbenchError("No row has both a text and a label. Check --column and --label.")
+    chosen = list(usable) if sample is None else _sampled(usable, sample, seed)
     if not any(labels[index] for index in chosen):
         raise VeilbenchError(
             f"None of the {len(chosen):,} rows to audit is labelled toxic, so there is nothing to "
             "miss. Check --label, --toxic-value and --sample."
         )
-    name_of = dict(enumerate(names or ()))
-    counted = {values[index] for index in chosen if labels[index]}
+    name_of = {str(number): name for number, name in enumerate(names or ())}
+    counted = {(labels[index], str(values[index])) for index in chosen}
     return Rows(
-        # A report gets passed around, so it leaves out the folders above a file.
-        (Path(data).resolve().name if Path(data).exists() else str(data))
-        if is_named
-        else "a table",
+        _shown_name(data) if is_named else "a table",
         [index + 1 for index in chosen],
         [usable[index] for index in chosen],
         [bool(labels[index]) for index in chosen],
-        sorted({str(name_of.get(value, value)) for value in counted}),
+        sorted(name_of.get(value, value) for toxic, value in counted if toxic),
+        sorted(name_of.get(value, value) for toxic, value in counted if not toxic),
         len(usable),
         len(texts) - len(usable),
     )
+
+
+def _sampled(texts: dict[int, str], size: int, seed: int) -> list[int]:
+    """The same texts in whatever order they come. Each copy of a text has its own chance."""
+    copies: Counter[str] = Counter()
+
+    def rank(index: int) -> int:
+        copies[text := texts[index]] += 1
+        return keyed_rank(seed, "audit" if copies[text] == 1 else f"copy {copies[text]}", text)
+
+    return sorted(heapq.nsmallest(size, texts, rank))
+
+
+def _shown_name(source: str | Path) -> str:
+    """A report gets passed around, so it leaves out the folders above a file."""
+    if source == STANDARD_STREAM:
+        return "standard input"
+    return Path(source).resolve().name if Path(source).exists() else str(source)
 
 
 def _in_memory(data: Any) -> Shard:

@@ -117,10 +117,12 @@ def _settings(options: argparse.Namespace) -> "Settings":
 def _print_summary(result: "Audit") -> None:
     from veilbench.auditing.plan import CLEAN, Condition
     from veilbench.auditing.report import by_harm
+    from veilbench.files.columns import listed
 
     rows = result.rows
     left_out = f"; {rows.skipped:,} left out for an empty text or label" if rows.skipped else ""
     print(f"{len(rows.texts):,} of {rows.available:,} rows, {sum(rows.toxic):,} toxic{left_out}")
+    print(f"Toxic: {listed(rows.toxic_values)}. Harmless: {listed(rows.harmless_values) or '-'}.")
     width = max(map(len, [CLEAN, *result.plan.recipes]))
     print(" " * width, *(title.rjust(7) for title in _SUMMARY.values()), sep="  ")
     for recipe in (CLEAN, *by_harm(result)):

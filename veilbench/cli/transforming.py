@@ -67,8 +67,8 @@ def run_transform(
         source = MemoryShard("--text", CellBatch("lines", ["text"], [[options.text]]))
     counts = transform_source(
         source,
-        options.out,
-        Job(transform, options.output_column, options.column, id_column, variants),
+        options.out or None,
+        Job(transform, options.output_column, options.column, id_column or None, variants),
         read=read_options(options),
         out_format=options.out_format,
         workers=cluster_workers(options.scheduler)

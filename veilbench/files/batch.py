@@ -4,7 +4,7 @@ import base64
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from veilbench.errors import VeilbenchError
@@ -41,6 +41,9 @@ class Batch(ABC):
     def __len__(self) -> int: ...
 
     @abstractmethod
+    def part(self, start: int, stop: int) -> "Batch": ...
+
+    @abstractmethod
     def values(self, name: str) -> list[Any]: ...
 
     @abstractmethod
@@ -48,10 +51,12 @@ class Batch(ABC):
         """Each row as the cells of a CSV file whose header is `names`."""
 
     @abstractmethod
-    def json_objects(self) -> list[str]: ...
-
-    @abstractmethod
     def table(self, schema: "pa.Schema | None" = None) -> "pa.Table": ...
+
+    def json_objects(self) -> list[str]:
+        require_distinct(self.names)
+        rows = zip(*map(self.values, self.names), strict=True)
+        return [to_json(dict(zip(self.names, row, strict=True))) for row in rows]
 
     def label_names(self, name: str) -> list[str] | None:
         """What the numbers in a column stand for, where the file says so."""
@@ -77,6 +82,9 @@ class CellBatch(Batch):
     def __len__(self) -> int:
         return len(self.rows)
 
+    def part(self, start: int, stop: int) -> Batch:
+        return replace(self, rows=self.rows[start:stop])
+
     def values(self, name: str) -> list[str]:
         index = self.names.index(name)
         return [row[index] for row in self.rows]
@@ -87,10 +95,6 @@ class CellBatch(Batch):
         self.require_columns(names)
         require_distinct(names)
         return list(zip(*map(self.values, names), strict=True))
-
-    def json_objects(self) -> list[str]:
-        require_distinct(self.names)
-        return [to_json(dict(zip(self.names, row, strict=True))) for row in self.rows]
 
     def table(self, schema: "pa.Schema | None" = None) -> "pa.Table":
         import pyarrow as pa

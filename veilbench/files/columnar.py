@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.batch import BATCH_CHARACTERS, BATCH_ROWS, Batch, to_cell, to_json
+from veilbench.files.batch import BATCH_CHARACTERS, BATCH_ROWS, Batch, to_cell
 from veilbench.files.columns import require_distinct
 
 
@@ -25,17 +25,16 @@ class ArrowBatch(Batch):
     def __len__(self) -> int:
         return len(self.data)
 
+    def part(self, start: int, stop: int) -> Batch:
+        return self.of(self.data[start:stop])
+
     def values(self, name: str) -> list[Any]:
-        return list(self.data[name].to_pylist())
+        return _python_values(self.data[name], name)
 
     def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
         self.require_columns(names)
         require_distinct(names)
-        return list(zip(*(_cells(self.data[name]) for name in names), strict=True))
-
-    def json_objects(self) -> list[str]:
-        require_distinct(self.names)
-        return list(map(to_json, self.data.to_pylist()))
+        return list(zip(*(_cells(self.data[name], name) for name in names), strict=True))
 
     def table(self, schema: pa.Schema | None = None) -> pa.Table:
         if schema is None or schema == self.data.schema:
@@ -60,11 +59,21 @@ def _both_text(one: pa.DataType, other: pa.DataType) -> bool:
     return {one, other} <= {pa.string(), pa.large_string(), pa.string_view()}
 
 
-def _cells(column: pa.ChunkedArray) -> list[str]:
+def _python_values(column: pa.ChunkedArray, name: str) -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except (ValueError, OverflowError) as error:
+        raise VeilbenchError(
+            f"The column {name!r} holds a value that is not a valid {column.type} ({error}). "
+            "Mend it, or drop the column."
+        ) from None
+
+
+def _cells(column: pa.ChunkedArray, name: str) -> list[str]:
     if pa.types.is_float32(column.type):
         # Python would widen 0.1 to 0.10000000149.
         column = column.cast(pa.string())
-    return list(map(to_cell, column.to_pylist()))
+    return list(map(to_cell, _python_values(column, name)))
 
 
 def parquet_rows(path: Path) -> int | None:

@@ -11,7 +11,7 @@ from veilbench.errors import VeilbenchError
 from veilbench.files.formats import SUFFIXES, uncompressed
 from veilbench.files.job import Counts, Job
 from veilbench.files.one_file import write_file
-from veilbench.files.resuming import partial_folder, remove_partial_folders
+from veilbench.files.resuming import partial_folder, remove_leftovers
 from veilbench.files.shards import Shard
 from veilbench.files.workers import Workers
 
@@ -61,7 +61,7 @@ def write_folder(
     for left_by_killed_worker in staging.rglob(".*.tmp"):
         left_by_killed_worker.unlink(missing_ok=True)
     staging.replace(out)
-    remove_partial_folders(out)
+    remove_leftovers(out)
     return total
 
 

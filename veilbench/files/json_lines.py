@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,9 @@ class JsonBatch(Batch):
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def part(self, start: int, stop: int) -> Batch:
+        return replace(self, lines=self.lines[start:stop], records=self.records[start:stop])
 
     def values(self, name: str) -> list[Any]:
         """A row that spells the key another way still counts; one that lacks it gives None."""

@@ -1,13 +1,15 @@
 """Read a user's label column as toxic or not."""
 
-import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import cache
 
 from veilbench.errors import VeilbenchError
 from veilbench.files.columns import folded, listed
 from veilbench.models.labels import toxic_outputs
 
 _YES_OR_NO = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
+_NO_LABEL = {"nan", "null", "n/a", "#n/a"}
 
 
 def binary_labels(
@@ -26,12 +28,15 @@ def binary_labels(
         name_of["-1"] = ""  # What the Hub puts for a row with no label.
 
     def spelling(value: object) -> str:
-        text = "" if value is None or value != value else str(value).strip()
-        text = re.sub(r"(?<=\d)[.,]0+$", "", text)
+        text = "" if value is None else str(value).strip()
+        with suppress(ValueError):
+            text = f"{float(text.replace(',', '.')):.15g}"
         text = name_of.get(text, text)
-        return text if text.startswith("-") else folded(text)
+        plain = text if text.startswith("-") else folded(text)
+        return "" if plain in _NO_LABEL else plain
 
-    spellings = list(map(spelling, values))
+    spelling_of = cache(spelling)
+    spellings = [spelling_of(None if value is None else str(value)) for value in values]
     present = sorted(set(spellings) - {""})
     if toxic:
         chosen = set(map(spelling, toxic))

@@ -1,5 +1,6 @@
 """Stream any number of shards, batch by batch and in order, into one output file."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -14,7 +15,7 @@ from veilbench.files.formats import ReadOptions
 from veilbench.files.job import Counts, Job, Piece
 from veilbench.files.json_lines import common_schema
 from veilbench.files.rendering import Layout, render_header
-from veilbench.files.resuming import partial_folder, remove_partial_folders, resumed_pieces
+from veilbench.files.resuming import partial_folder, remove_leftovers, resumed_pieces
 from veilbench.files.shards import FileShard, Shard, naming
 from veilbench.files.workers import Workers
 from veilbench.files.writing import write_pieces
@@ -69,7 +70,7 @@ def write_file(
             pieces = workers.in_order(workers.start(call) for _, call in calls)
         write_pieces(out, format, chain([render_header(layout)], counted(pieces)))
     if out and kept:
-        remove_partial_folders(out)
+        remove_leftovers(out)
     return total
 
 
@@ -83,7 +84,10 @@ def _tasks(shards: Sequence[Shard], job: Job) -> Iterator[_Task]:
                     job.refuse_taken(batch.names)
                     ids = job.id_column and batch.find(job.id_column, option="--id-column")
                     fitted = replace(job, column=batch.find(job.column), id_column=ids)
-                yield _Task(shard.name, row, batch, fitted)
+                # Each task writes about a batch's worth of rows, however many variants there are.
+                size = max(1, math.ceil(len(batch) / job.variants))
+                for start in range(0, max(1, len(batch)), size):
+                    yield _Task(shard.name, row + start, batch.part(start, start + size), fitted)
                 row += len(batch)
 
 

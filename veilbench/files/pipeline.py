@@ -1,5 +1,6 @@
 """From a user's input to their output: check the paths, start the workers, show progress."""
 
+import math
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -39,7 +40,9 @@ def transform_source(
     on_screen = path is None and sys.stdout.isatty()
     if on_screen and out_format == "parquet":
         raise VeilbenchError("Parquet cannot be shown on a screen. Pass --out FILE.")
-    bar = tqdm(total=_row_count(shards), unit=" rows", unit_scale=True, delay=2, disable=on_screen)
+    # Rows on the screen are their own progress, and a bar would run through them.
+    delay = math.inf if on_screen else 2
+    bar = tqdm(total=_row_count(shards), unit=" rows", unit_scale=True, delay=delay, mininterval=1)
     with workers as team, bar:
         if path is not None and folder is not None:
             return write_folder(folder, shards, job, path.resolve(), out_format, team, bar.update)
@@ -66,7 +69,7 @@ def _output_format(path: Path, chosen: str | None, names_a_folder: bool) -> str 
         endings = ", ".join(suffixes[0] for suffixes in SUFFIXES.values())
         raise VeilbenchError(
             f"The name {path} does not tell its format. End it in one of {endings}, "
-            "or pass --out-format."
+            "or pass --out-format. To write a folder for a folder, end it in /."
         )
     return format
 

@@ -128,7 +128,9 @@ def _arrow_stream(
 
     table = batch.table(layout.schema)
     if layout.variants > 1:
-        table = table.take(pa.array(_repeated(range(len(table)), layout.variants), pa.int32()))
+        # Slices work on every type, which `take` does not.
+        rows = _repeated([table[row : row + 1] for row in range(len(table))], layout.variants)
+        table = pa.concat_tables([table[:0], *rows]).combine_chunks()
     numbers = [pa.array(column, pa.int32()) for column in _numbers(batch, layout)]
     columns = [pa.array(texts, pa.string()), edits_array(edits), *numbers]
     for name, column in zip(layout.added, columns, strict=True):

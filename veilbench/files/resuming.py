@@ -23,10 +23,14 @@ def partial_folder(out: Path, *settings: object) -> Path:
     return out.with_name(f"{out.name}.partial-{sha256(ascii(settings).encode()).hexdigest()[:16]}")
 
 
-def remove_partial_folders(out: Path) -> None:
+def remove_leftovers(out: Path) -> None:
+    """Once `out` is complete, what killed runs left beside it is of no use."""
+    name = re.escape(out.name)
     for path in out.parent.iterdir():
-        if re.fullmatch(rf"{re.escape(out.name)}\.partial-[0-9a-f]{{16}}", path.name):
+        if re.fullmatch(rf"{name}\.partial-[0-9a-f]{{16}}", path.name):
             shutil.rmtree(path, ignore_errors=True)
+        elif re.fullmatch(rf"\.{name}\.[0-9a-f]{{8}}\.tmp", path.name):
+            path.unlink(missing_ok=True)
 
 
 def resumed_pieces(

@@ -117,7 +117,7 @@ def find_shards(source: str | Path, options: ReadOptions) -> list[Shard]:
         from veilbench.files.hub import HubShard
 
         return [HubShard(name, options.config, options.split)]
-    if name != STANDARD_STREAM and not path.exists():
+    if name != STANDARD_STREAM and not (name and path.exists()):
         raise VeilbenchError(
             f"There is no file or folder {name!r}. For a single text, use --text; "
             "a dataset on the Hub is named owner/name."

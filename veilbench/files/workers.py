@@ -82,6 +82,8 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     import distributed
 
     try:
+        # A client given a malformed address takes a minute to close.
+        distributed.comm.resolve_address(address)
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise VeilbenchError(

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 from veilbench.atomic import replacing_file
+from veilbench.errors import VeilbenchError
 from veilbench.files.formats import COMPRESSED
 
 _ROW_GROUP_BYTES = 32 << 20
 
 
 def write_pieces(path: Path | None, format: str, pieces: Iterable[bytes]) -> None:
-    with _opened(path) as file:
+    with _opened(path, format) as file:
         if format == "parquet":
             _write_parquet(file, pieces)
         else:
@@ -23,7 +24,7 @@ def write_pieces(path: Path | None, format: str, pieces: Iterable[bytes]) -> Non
 
 
 @contextmanager
-def _opened(path: Path | None) -> Iterator[BinaryIO]:
+def _opened(path: Path | None, format: str) -> Iterator[BinaryIO]:
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -35,7 +36,7 @@ def _opened(path: Path | None) -> Iterator[BinaryIO]:
         file: BinaryIO = stack.enter_context(written.open("wb"))
         if path.is_file():
             shutil.copymode(path, written)
-        if path.suffix in COMPRESSED:
+        if path.suffix in COMPRESSED and format != "parquet":
             import pyarrow as pa
 
             codec = pa.Codec.detect(str(path)).name
@@ -51,7 +52,12 @@ def _write_parquet(file: BinaryIO, pieces: Iterable[bytes]) -> None:
         writer = None
         for group in _row_groups(pieces):
             table = pa.concat_tables(pa.ipc.open_stream(piece).read_all() for piece in group)
-            writer = writer or stack.enter_context(pq.ParquetWriter(file, table.schema))
+            try:
+                writer = writer or stack.enter_context(pq.ParquetWriter(file, table.schema))
+            except pa.ArrowNotImplementedError as error:
+                raise VeilbenchError(
+                    f"Parquet cannot hold one of the columns ({error}). Write JSON Lines."
+                ) from None
             writer.write_table(table)
             del table
 

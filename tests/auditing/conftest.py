@@ -1,0 +1,1 @@
+from tests.support.tables import refusal  # noqa: F401

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.tables import refusal  # noqa: F401
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    for module in ("batch", "columnar"):
+        monkeypatch.setattr(f"veilbench.files.{module}.BATCH_ROWS", 5)

@@ -1,0 +1,198 @@
+import gzip
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.tables import write_csv
+from veilbench import VeilbenchError
+from veilbench.files.columns import find_column
+from veilbench.files.formats import ReadOptions
+from veilbench.files.labels import binary_labels
+from veilbench.files.reading import read_table
+
+CLEAN = 'id,text\n007,"you clown, 바보"\nNA,"two\nlines"\nnull,\n'
+ROWS = [
+    {"id": "007", "text": "you clown, 바보"},
+    {"id": "NA", "text": "two\nlines"},
+    {"id": "null", "text": ""},
+]
+SEMICOLONS = 'id;text\n007;you clown, 바보\nNA;"two\nlines"\nnull;\n'
+
+
+def read(tmp_path, content, name="rows.csv", **options):
+    path = tmp_path / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(path, ReadOptions(**options)).to_pylist()
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (CLEAN, {}),
+        ("\ufeff" + CLEAN, {}),
+        (CLEAN.rstrip(), {}),
+        ('id,text\r\n007,"you clown, 바보"\r\nNA,"two\nlines"\r\nnull,\r\n', {}),
+        ('id,text\r007,"you clown, 바보"\rNA,"two\nlines"\rnull,\r', {}),
+        ('\n,\nid,text\n\n007,"you clown, 바보"\n,\n  \nNA,"two\nlines"\nnull,\n\n', {}),
+        (SEMICOLONS, {}),
+        ("sep=;\n" + SEMICOLONS, {}),
+        (SEMICOLONS.replace(";", "\t"), {}),
+        (SEMICOLONS.replace(";", "~"), {"delimiter": "~"}),
+        ("Comments of May\n" + CLEAN, {"skip_lines": 1}),
+        (CLEAN.encode("cp949"), {"encoding": "cp949"}),
+        (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
+        (gzip.compress(CLEAN.encode()), {"name": "rows.csv.gz"}),
+        (CLEAN, {"name": "ROWS.CSV"}),
+        (CLEAN, {"name": "export", "format": "csv"}),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content, options):
+    assert read(tmp_path, content, **options) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        (CLEAN.encode("cp949"), "a.csv", "Line 2 is not utf-8.*--encoding cp949"),
+        (CLEAN.encode("utf-16"), "a.csv", "Line 1 is not utf-8.*utf-16"),
+        ("you clown\n".encode("utf-16-le"), "a.txt", "zero bytes.*utf-16"),
+        ('id,text\n1,ok\n2,"never closed\n3,lost\n', "a.csv", "line 3 has a quote that is not"),
+        ('id\ttext\n1\t"nice" he said\n', "a.tsv", "line 2.*--no-quotes"),
+        ('id\ttext\n1\t"open\n2\tshut"\n', "a.tsv", "Lines 2 to 3.*--quotes or --no-quotes"),
+        ("id,text\n1,you clown, really\n", "a.csv", "Line 2 has 3 cell.*line 1 has 2"),
+        ("id,text,label\n1,you\nclown,1\n", "a.csv", "Line 2 has 2 cell"),
+        ("Report\n" + CLEAN, "a.csv", "--skip-lines"),
+        ("Comments,\n" + CLEAN, "a.csv", "title, pass --skip-lines"),
+        ("", "a.csv", "a.csv: It is empty"),
+        ('{"text": "a"}\n\n{"text": \n', "a.jsonl", "Line 3 is not valid JSON"),
+        ('[{"text": "a"}]', "a.json", "Line 1 is not a JSON object.*jq"),
+        ('{"id": 1}\n{"id": "x"}\n', "a.jsonl", "'id' do not fit one column type"),
+        (CLEAN, "a.parquet", "cannot be read as Parquet"),
+        (gzip.compress(CLEAN.encode())[:-12], "a.csv.gz", "a.csv.gz: It cannot be read"),
+        (CLEAN, "a.xlsx", "CSV UTF-8"),
+        (CLEAN, "a.dat", "--format"),
+    ],
+)
+def test_a_broken_or_ambiguous_file_names_its_cause(tmp_path, content, name, message):
+    with pytest.raises(VeilbenchError, match=message):
+        read(tmp_path, content, name)
+
+
+def test_the_quote_options_settle_an_ambiguous_tsv(tmp_path):
+    content = 'id\ttext\n1\t"open\n2\tshut"\n'
+    assert [row["text"] for row in read(tmp_path, content, "a.tsv", quotes=False)] == [
+        '"open',
+        'shut"',
+    ]
+    assert [row["text"] for row in read(tmp_path, content, "a.tsv", quotes=True)] == [
+        "open\n2\tshut"
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "base64"])
+def test_an_unknown_encoding_is_named(tmp_path, encoding):
+    with pytest.raises(VeilbenchError, match=f"Unknown encoding '{encoding}'"):
+        read(tmp_path, CLEAN, encoding=encoding)
+
+
+def test_skipped_blank_rows_are_counted(tmp_path, caplog):
+    read(tmp_path, "id,text\n\n1,a\n,\n")
+    assert "skipped 2 blank row(s)" in caplog.text
+
+
+def test_plain_lines_keep_blank_lines_quotes_and_unicode_separators(tmp_path):
+    rows = read(tmp_path, '"a", b\r\n\nc\u2028d\x0be', "a.txt")
+    assert [row["text"] for row in rows] == ['"a", b', "", "c\u2028d\x0be"]
+
+
+def test_a_folder_is_read_in_natural_order_without_its_bookkeeping(tmp_path):
+    for name in ("part-10.csv", "part-2.csv", "sub/part-1.csv", ".hidden.csv", "_tmp/part-3.csv"):
+        write_csv(tmp_path / name, [["text"], [name]])
+    (tmp_path / "README.md").write_text("About")
+    expected = ["part-2.csv", "part-10.csv", "sub/part-1.csv"]
+    assert read_table(tmp_path)["text"].to_pylist() == expected
+
+    (tmp_path / "LICENSE.txt").write_text("Terms")
+    with pytest.raises(VeilbenchError, match=r"several formats.*--format"):
+        read_table(tmp_path)
+    assert read_table(tmp_path, ReadOptions("csv"))["text"].to_pylist() == expected
+
+
+def test_a_mistyped_path_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    for name in ("data/shrads", "dtaa/rows.csv", "rows"):
+        with pytest.raises(VeilbenchError, match="no file or folder"):
+            read_table(name)
+
+
+@given(st.lists(st.tuples(st.text(st.characters(codec="utf-8")), st.just("x")), max_size=5))
+def test_any_cell_survives_reading(tmp_path_factory, rows):
+    path = write_csv(tmp_path_factory.getbasetemp() / "any.csv", [("text", "other"), *rows])
+    assert read_table(path)["text"].to_pylist() == [text for text, _ in rows]
+
+
+@pytest.mark.parametrize(
+    ("names", "wanted", "found"),
+    [
+        (["id", " Text "], "text", " Text "),
+        (["Comment Text"], "comment_text", "Comment Text"),
+        (["Text", "text"], "text", "text"),
+        (["\u1103\u1162\u11ba\u1100\u1173\u11af"], "댓글", "\u1103\u1162\u11ba\u1100\u1173\u11af"),
+        (["id", "Tweet"], None, "Tweet"),
+    ],
+)
+def test_finding_a_column(names, wanted, found):
+    assert find_column(names, wanted) == found
+
+
+@pytest.mark.parametrize(
+    ("names", "wanted", "message"),
+    [
+        (["id", "body"], "text", "no column 'text'.*'id', 'body'"),
+        (["Text", "TEXT"], "text", "fits 2 columns"),
+        (["text", "text"], "text", "fits 2 columns"),
+        (["text", "tweet"], None, "Choose a column with --column"),
+    ],
+)
+def test_a_wrong_column_lists_the_columns(names, wanted, message):
+    with pytest.raises(VeilbenchError, match=message):
+        find_column(names, wanted)
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "expected"),
+    [
+        (["1", "0", "", " 1 ", "1.0", "0,00", "１"], {}, [1, 0, None, 1, 1, 0, 1]),
+        (["1E+00", "0", "NaN", "n/a"], {"toxic": ["1"]}, [1, 0, None, None]),
+        ([True, False, None, float("nan")], {}, [1, 0, None, None]),
+        (["TRUE", "no"], {}, [1, 0]),
+        (["hateful", "non-hateful"], {}, [1, 0]),
+        (["Not Toxic", "Not Toxic"], {}, [0, 0]),
+        (["hate", "offensive", "none"], {}, [1, 1, 0]),
+        (["0", "1", "2"], {"toxic": [0, "1"]}, [1, 1, 0]),
+        ([-1, 1], {"toxic": ["-1"]}, [1, 0]),
+        ([0, 1, -1], {"names": ["toxic", "neutral"]}, [1, 0, None]),
+        ([0, 1], {"names": ["spam", "ham"], "toxic": ["Spam"]}, [1, 0]),
+        ([0, 1], {"names": ["spam", "ham"], "toxic": ["0"]}, [1, 0]),
+    ],
+)
+def test_labels(values, options, expected):
+    assert binary_labels(values, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        (["0", "1", "2"], {}),
+        ([0.9, 0.1], {}),
+        ([-1, 1], {}),
+        (["toxic", "spam"], {}),
+        ([0, 1], {"names": ["negative", "positive"]}),
+        (["spam", "ham"], {"toxic": ["spma"]}),
+    ],
+)
+def test_unclear_labels_stop_with_the_choices(values, options):
+    with pytest.raises(VeilbenchError, match=r"--toxic-value.*Choose from: '"):
+        binary_labels(values, **options)
