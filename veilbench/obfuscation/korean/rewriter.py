@@ -22,11 +22,11 @@ def by_syllable(table: Mapping[str, Sequence[str]]) -> Rewriter:
     alternatives_of = table.get
 
     def rewrite(word: str, draw: Draw) -> str:
-        pieces = []
+        result = ""
         for syllable in word:
             alternatives = alternatives_of(syllable)
-            pieces.append(alternatives[draw() % len(alternatives)] if alternatives else syllable)
-        return "".join(pieces)
+            result += alternatives[draw() % len(alternatives)] if alternatives else syllable
+        return result
 
     return Rewriter(frozenset(table).isdisjoint, rewrite)
 

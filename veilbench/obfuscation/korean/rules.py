@@ -69,7 +69,7 @@ RULES = (
         category="phonological",
         rate=0.5,
         kind="word",
-        follows=(2,),
+        follows=(1, 2),
         description="A word is spelled the way it is pronounced.",
         example="한국인 같이 먹는다",
     ),
