@@ -2,15 +2,17 @@ import logging
 import re
 
 import pytest
-from datasets import load_dataset
+from datasets import get_dataset_config_names, load_dataset
 from datasets.exceptions import DatasetNotFoundError
 
 from tests.support.hub import NARROW_TOKEN, READ_TOKEN, Repository
 from tests.support.publishing import change_manifest, files_of, publishable
+from veilbench import build
 from veilbench.builders.registry import CORPORA
 from veilbench.cli.main import main
 from veilbench.errors import VeilbenchError
 from veilbench.release.publish import publish
+from veilbench.release.verify import verify
 from veilbench.storage.manifest import read_manifest
 from veilbench.storage.release import read_release
 
@@ -86,6 +88,22 @@ def test_only_our_own_earlier_files_are_deleted(hub, first, second):
     plan = publish(second, "org")
     assert set(plan.delete) == files_of(first).keys() - files_of(second).keys() != set()
     assert hub.repositories[NAME].files.keys() == {*files_of(second), *theirs, ".gitattributes"}
+
+
+def test_a_users_corpus_with_one_config_fewer_still_loads_and_verifies(hub, tmp_path):
+    rows = (f"{('nice day', 'you fool')[n % 2]} {n},{n % 2}\n" for n in range(20))
+    (tmp_path / "posts.csv").write_text("text,label\n" + "".join(rows))
+    definition = tmp_path / "corpus.toml"
+    for version, recipes in [("1.0.0", ["en/spacing", "en/masking"]), ("1.0.1", ["en/spacing"])]:
+        definition.write_text(f"name='posts'\nfile='posts.csv'\n{version=}\n{recipes=}")
+        publish(build(str(definition), tmp_path / "out")["posts"], "org")
+    assert get_dataset_config_names("org/posts") == ["clean", "en_spacing"]
+    assert not [path for path in hub.repositories["org/posts"].files if "masking" in path]
+    assert len(load_dataset("org/posts", "en_spacing", split="test")) == 4
+    assert len(load_dataset("org/posts", "en_masking", split="test", revision="v1.0.0")) == 4
+    result = verify("org/posts@v1.0.0", sources=tmp_path)
+    assert result.passed
+    assert len(result.rebuild.configs) == 3
 
 
 def test_unchanged_content_is_a_no_op(hub, first, capsys):

@@ -66,7 +66,8 @@ def run(sample_release, tmp_path):
     manifest = read_manifest(sample_release / "oth_homoglyph")
 
     def check(**damage):
-        release = Release(manifest, {"c": {"test": pa.table(GOOD | damage)}})
+        columns = {name: values for name, values in (GOOD | damage).items() if values}
+        release = Release(manifest, {"c": {"test": pa.table(columns)}})
         return run_expectations(release, {"c": schema_for(CONFIG)}, tmp_path)
 
     return check
@@ -74,19 +75,26 @@ def run(sample_release, tmp_path):
 
 @pytest.mark.parametrize(
     "damage",
-    [{"id": [1, 1]}, {"id": [0, 1]}, {"id": ["1", "2"]}, {"text": ["a", ""]}, {"label": [0, None]}],
+    [
+        {"id": [1, 1]},
+        {"id": [0, 1]},
+        {"id": ["1", "2"]},
+        {"text": ["a", ""]},
+        {"label": [0, None]},
+        {"level": None},
+    ],
     ids=str,
 )
 def test_damage_fails(run, damage):
     assert not run(**damage)
 
 
-def test_a_bad_value_is_shown_as_text(run, tmp_path):
+def test_a_bad_value_is_counted_and_kept_out_of_the_page(run, tmp_path):
     assert run()
     assert not run(level=["easy", "<script>alert(1)</script>"])
     (page,) = (path.read_text("utf-8") for path in tmp_path.glob("validations/**/*.html"))
-    assert "alert(1)" in page
-    assert "<script>alert(1)" not in page
+    assert "50% unexpected" in page
+    assert "alert(1)" not in page
 
 
 def test_a_users_own_site_is_not_overwritten(run, tmp_path):

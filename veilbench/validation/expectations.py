@@ -21,6 +21,8 @@ _CHECKS = {
         {"min_value": "min_value", "max_value": "max_value"},
     ),
 }
+# Data Docs put a failing value into the page as raw HTML, so they are given none.
+_COUNTS_ONLY = {"result_format": "BASIC", "partial_unexpected_count": 0}
 _SITE_FOLDERS = ("expectations", "validations", "static")
 
 
@@ -72,8 +74,11 @@ def run_expectations(
                 definition = context.validation_definitions.add(
                     gx.ValidationDefinition(name=name, data=batch, suite=suite)
                 )
-                frame = frame_for(schema, table).astype(object)
-                passed &= definition.run(batch_parameters={"dataframe": frame}).success
+                present = [column for column in schema.columns if column in table.column_names]
+                frame = frame_for(schema.select_columns(present), table).astype(object)
+                passed &= definition.run(
+                    batch_parameters={"dataframe": frame}, result_format=_COUNTS_ONLY
+                ).success
         context.build_data_docs()
         for folder in _SITE_FOLDERS:
             shutil.rmtree(out_dir / folder, ignore_errors=True)

@@ -34,6 +34,10 @@ _DEPARTURES = (
     order. The ids in the authors' files are translated to these numbers.""",
     """The paper does not say which rules may meet on one word. Here a rule never rewrites a word
     whose earlier change it could hide, so each listed rule shows on both sides of a pair.""",
+    """A rule rewrites its rate times the number of words, rounded down and at least one, or every
+    word that it can if those are fewer. Rules 12, 15 and 17 come only as the last step, and rule 10
+    only on a word that is already changed (except in `per_rule`). A pair that runs out of rules
+    starts afresh.""",
     """The paper asks an LLM for rules 12 and 14. By default they are deterministic here: a
     romaniser, and a model-written lexicon of English and Japanese renderings for words of the
     training split. A build from an LLM's replies has `+lock` in its version.""",
@@ -166,7 +170,8 @@ def _statistics(release: Release, ours: pa.Table, authors: pa.Table) -> Section:
             "Pairs in each split, as in the paper's Table 3:",
             table(["Level", *map(code, release.tables["total"])], sizes),
             """As in its Table 18, each cell giving this generator / the config `paper`. Words are
-            counted in the disguised sentences of both sides, which matches the paper's "span".""",
+            counted in the disguised sentences of both sides, which gives the paper's "span" to
+            within 0.01 on its own text.""",
             table(header, rows),
             image(_FREQUENCY_FIGURE, "The share of pairs that each rule is applied to"),
             image(_PAIRING_FIGURE, "The number of pairs that share each two rules"),
