@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from veilbench.models.generation.llm import LLM as LLM
     from veilbench.obfuscation.api import obfuscate as obfuscate
     from veilbench.obfuscation.api import obfuscate_batch as obfuscate_batch
+    from veilbench.obfuscation.mapping import obfuscate_dataset as obfuscate_dataset
     from veilbench.obfuscation.recipe import Recipe as Recipe
     from veilbench.release.build import build as build
     from veilbench.restoration.api import restore as restore
@@ -33,6 +34,7 @@ _HOMES = {
     "build": "release.build",
     "obfuscate": "obfuscation.api",
     "obfuscate_batch": "obfuscation.api",
+    "obfuscate_dataset": "obfuscation.mapping",
     "restore": "restoration.api",
     "restore_batch": "restoration.api",
 }

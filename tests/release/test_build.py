@@ -1,0 +1,122 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from datasets import load_dataset
+
+from veilbench import VeilbenchError, build
+from veilbench.builders.oth_homoglyph import corpus as homoglyphs
+from veilbench.builders.registry import CORPORA, get_corpus
+from veilbench.storage.manifest import read_manifest
+from veilbench.storage.release import read_release
+from veilbench.validation.failure import Failure
+
+PINS = Path(__file__).with_name("content_hashes.json")
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.mark.parametrize("corpus", CORPORA)
+@pytest.mark.parametrize("release", ["sample_release", "real_release"])
+def test_rows_cannot_change_under_a_data_version(corpus, release, request):
+    """If this fails, raise the corpus's version and pin the new hashes under it."""
+    manifest = read_manifest(request.getfixturevalue(release) / corpus)
+    pins = json.loads(PINS.read_bytes())
+    assert manifest.content_hashes() == pins[f"{corpus} {manifest.data_version}"]
+
+
+@pytest.mark.parametrize("corpus", CORPORA)
+def test_every_config_loads_and_streams(sample_release, corpus):
+    folder = sample_release / corpus
+    for config, splits in read_release(folder).tables.items():
+        expected = {split: table.to_pylist() for split, table in splits.items()}
+        for streaming in (False, True):
+            dataset = load_dataset(str(folder), config, streaming=streaming)
+            assert {split: list(rows) for split, rows in dataset.items()} == expected
+        if "label" in dataset["test"].features:
+            assert dataset["test"].features["label"].names == ["neutral", "toxic"]
+
+
+def test_another_seed_has_its_own_version_and_loads_its_own_rows(sample_copy):
+    folder = sample_copy / "kotox"
+    before = load_dataset(str(folder), "hard", split="test").to_dict()
+    build("kotox", sample_copy, sample=True, seed=7)
+    after = load_dataset(str(folder), "hard", split="test").to_dict()
+    manifest = read_manifest(folder)
+    assert manifest.data_version == f"{get_corpus('kotox').version}+sample.seed7"
+    assert after["id"] == before["id"]
+    assert after["toxic_obfuscated"] != before["toxic_obfuscated"]
+    assert {path.as_posix() for path in snapshot(folder)} == {*manifest.files, "manifest.json"}
+
+
+def test_another_lock_has_its_own_version_and_travels_with_the_release(tmp_path):
+    lock = json.loads(get_corpus("davidson_obf").own_lock(sample=True).read_bytes())
+    (tmp_path / "mine.json").write_text(json.dumps(lock | {"toxic_words": []}))
+    folder = build("davidson_obf", tmp_path, sample=True, lock=tmp_path / "mine.json")
+    manifest = read_manifest(folder["davidson_obf"])
+    assert manifest.data_version.endswith(f"+sample.lock{manifest.lock.sha256[:8]}")
+    assert json.loads((folder["davidson_obf"] / manifest.lock.file).read_bytes())["toxic_ids"]
+
+
+def test_bytes_do_not_depend_on_workers_or_hash_seed_and_torch_stays_out(sample_release, tmp_path):
+    script = (
+        "import sys, veilbench; veilbench.build(out=sys.argv[1], sample=True, workers=2); "
+        "assert 'torch' not in sys.modules"
+    )
+    environment = os.environ | {"PYTHONHASHSEED": "12345"}
+    subprocess.run([sys.executable, "-c", script, tmp_path], env=environment, check=True)
+    assert snapshot(tmp_path) == snapshot(sample_release)
+
+
+def test_a_failed_build_leaves_the_previous_output_whole(sample_copy, monkeypatch):
+    before = snapshot(sample_copy)
+    failing = replace(homoglyphs.CORPUS, checks=(lambda _: [Failure("planted", "a fault")],))
+    monkeypatch.setattr(homoglyphs, "CORPUS", failing)
+    with pytest.raises(VeilbenchError, match=r"was not written:\n  release: planted"):
+        build("oth_homoglyph", sample_copy, sample=True, seed=7)
+    assert snapshot(sample_copy) == before
+
+
+def test_a_killed_build_leaves_the_previous_output_whole(sample_copy):
+    folder = sample_copy / "oth_homoglyph"
+    before = snapshot(sample_copy)
+    script = (
+        "import os, sys; from veilbench.release import build as module; "
+        "module.require_valid = lambda *_: os.kill(os.getpid(), 9); "
+        "module.build('oth_homoglyph', sys.argv[1], sample=True, seed=7)"
+    )
+    killed = subprocess.run([sys.executable, "-c", script, sample_copy])
+    assert killed.returncode == -signal.SIGKILL
+    assert read_release(folder).manifest.seed == 0
+    build("oth_homoglyph", sample_copy, sample=True)
+    assert snapshot(sample_copy) == before
+
+
+def test_files_that_we_did_not_write_are_kept(sample_copy):
+    notes = sample_copy / "oth_homoglyph/notes/todo.txt"
+    notes.parent.mkdir()
+    notes.write_text("mine")
+    build("oth_homoglyph", sample_copy, sample=True, seed=7)
+    assert notes.read_text() == "mine"
+
+
+def test_a_folder_that_is_no_release_is_left_alone(tmp_path):
+    (tmp_path / "kotox").mkdir()
+    (tmp_path / "kotox/README.md").write_text("mine")
+    with pytest.raises(VeilbenchError, match="left alone"):
+        build("kotox", tmp_path, sample=True)
+    assert snapshot(tmp_path) == {Path("kotox/README.md"): b"mine"}
+
+
+def test_missing_sources_never_fall_back_to_the_samples(tmp_path):
+    with pytest.raises(VeilbenchError, match="mirror has no"):
+        build(out=tmp_path / "out", sources=tmp_path)
+    assert not (tmp_path / "out").exists()
