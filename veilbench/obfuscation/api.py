@@ -55,7 +55,7 @@ def obfuscate_batch(
     seed = _whole(seed)
     batch = names = check_texts(texts)
     if keys is not None:
-        given = list(keys)
+        given = list(keys) if isinstance(keys, Iterable) else []
         if len(given) != len(batch) or isinstance(keys, str):
             raise VeilbenchError(f"keys must be a list of {len(batch)} keys, one for each text.")
         names = [text if key is None else str(key) for text, key in zip(batch, given, strict=True)]

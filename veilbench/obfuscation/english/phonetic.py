@@ -42,7 +42,16 @@ _SOUNDS = (
     (r"\Bi(?=[^aeiou])", "y"),
 )
 # Less like what people write, so used only on words that have nothing above.
-_VOWELS = (("a", "ah"), ("e", "eh"), ("i", "y"), ("o", "oh"), ("u", "uh"), ("y", "i"))
+_VOWELS = (
+    ("(?<=[aeiou][^aeiou])ed?$", ""),  # silent, as in "hate"
+    ("a(?=[^aeiou]ed?$)", "ay ai"),
+    ("a", "ah"),
+    ("e", "eh"),
+    ("i", "y"),
+    ("o", "oh"),
+    ("u", "uh"),
+    ("y", "i"),
+)
 
 _TIERS = [
     (

@@ -112,13 +112,19 @@ _ORDERS = tuple(permutations(CHAINABLE.items()))
 
 
 def composite(word: str, draw: Draw) -> tuple[str, tuple[str, ...]]:
-    """Two or three different techniques in a row, passing over any that would change nothing."""
+    """Two or three different techniques in a row, passing over any that would change nothing.
+
+    Spacing waits until the end, or the other steps would repeat or hide its spaces.
+    """
     steps = draw() % 2 + 2
     rules: tuple[str, ...] = ("composite",)
+    spaced = False
     for name, technique in _ORDERS[draw() % len(_ORDERS)]:
-        if (changed := technique(word, draw)) != word:
+        if technique is space:
+            spaced = len(word) > 1
+        elif (changed := technique(word, draw)) != word:
             word = changed
             rules += (name,)
-            if len(rules) > steps:
-                break
-    return word, rules
+        if len(rules) + spaced > steps:
+            break
+    return (space(word, draw), (*rules, "spacing")) if spaced and len(word) > 1 else (word, rules)
