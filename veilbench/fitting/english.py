@@ -70,7 +70,11 @@ def count_tweets(
 def _is_word(target: str, counts: Counter[str]) -> bool:
     """Some targets are their writers' own disguises, which should be restored and not learnt."""
     cost = english_costs().get(target, inf)
-    if len(target) < 3 or not target.isascii() or (counts[target] < 3 and cost > 14.5):
+    if (
+        (len(target) < 3 and counts[target] < 10)
+        or not target.isascii()
+        or (counts[target] < 3 and cost > 14.5)
+    ):
         return False
     return cost < 13.5 or not any(
         count > 20 * counts[target] and Levenshtein.distance(word, target) == 1

@@ -18,6 +18,7 @@ from veilbench.builders.oth_homoglyph.spellings import SPELLINGS_SOURCE, is_unse
 from veilbench.builders.sources import fetch
 from veilbench.errors import require_extra
 from veilbench.fitting.letter_shapes import LIKELY, POSSIBLE, SCIENTIFIC, TWINS
+from veilbench.obfuscation.english.unicode_disguises import CONFUSABLES
 from veilbench.restoration.homoglyph.lookalikes import FOLDER, Kind, Lookalikes
 from veilbench.restoration.shipped import write_statistics
 from veilbench.restoration.word_costs import WORDFREQ_NOTICE, english_costs, read_word_costs
@@ -174,6 +175,8 @@ def _from_unicode() -> Iterator[tuple[str, str, float]]:
 
 
 def _from_shapes() -> Iterator[tuple[str, str, float]]:
+    for letter, confusables in CONFUSABLES.items():
+        yield from ((character, letter.lower(), 0.8) for character in confusables)
     for table, cost in ((TWINS, 0), (LIKELY, 0.6), (POSSIBLE, 3.5)):
         for letter, characters in table.items():
             yield from ((character, letter, cost) for character in characters)

@@ -1,5 +1,6 @@
 """The table of restoration methods. A method is imported when it is first used."""
 
+import gc
 from collections.abc import Callable, Sequence
 from functools import cache
 from pkgutil import resolve_name
@@ -70,7 +71,14 @@ class _OneByOne(NamedTuple):
     restore: Callable[[str], EditedText]
 
     def restore_batch(self, texts: Sequence[str]) -> list[EditedText]:
-        return list(map(self.restore, texts))
+        # Results hold no cycles, yet the collector would spend half the time searching them.
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            return list(map(self.restore, texts))
+        finally:
+            if was_enabled:
+                gc.enable()
 
 
 def resolve_method(method: str | Restorer, llm: "LLM | None" = None) -> Restorer:

@@ -14,7 +14,7 @@ _STRANGEST_WORD = 28.0
 _STRETCH = 6.0
 
 _QUANTITY = re.compile(
-    r"[$#]?\d+(?:st|nd|rd|th|[ap]m|[kmgt]?(?:b|hz|w|m|g|l|v)|[skxpdhcfi]|ms|mins?|secs?|hrs?|yrs?|yo"
+    r"[$€£¥]?\d+(?:st|nd|rd|th|[ap]m|[kmgt]?(?:b|hz|w|m|g|l|v)|[skxpdhcfi]|ms|mins?|secs?|hrs?|yrs?|yo"
     r"|lbs?|oz|ft|in|mi|mph|fps|px|pts?|em|ish|ers?|bit|[$%])?|\d+[x*+]\d+|0x[0-9a-f]+|v\d+"
 )
 _RUN = re.compile(r"(.)\1\1+")

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from functools import cache, lru_cache
 from math import exp, log
 
-from veilbench.restoration.english.vocabulary import library_lines, vocabulary
+from veilbench.restoration.english.vocabulary import PAIRS_FILE, library_lines, vocabulary
 
 # symspellpy's list of pairs stops at this count, in a corpus of about this many words.
 _WEB_CUTOFF = 6_400_000
@@ -15,7 +15,7 @@ _WEAKEST, _STRONGEST = -2.0, 4.0
 
 @cache
 def _web_pairs() -> list[str]:
-    return sorted(library_lines("frequency_bigramdictionary_en_243_342.txt"))
+    return sorted(library_lines(PAIRS_FILE))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -8,15 +8,16 @@ from typing import NamedTuple
 from veilbench.restoration.english.as_written import cost_as_written, is_quantity
 from veilbench.restoration.english.forms import broken_word, single_word
 from veilbench.restoration.english.letter_case import cased_like, is_regular, oddity
-from veilbench.restoration.english.rewrites import CASE, FIRST_USE
+from veilbench.restoration.english.rewrites import CASE, EMOJI_LETTERS, FIRST_USE
 from veilbench.restoration.english.search import Match
 from veilbench.restoration.english.vocabulary import has_triple, vocabulary
+from veilbench.restoration.homoglyph.words import word_judge
 
 SLACK = 3.0  # what context may yet add to a reading's case
 
 _LONGEST_CACHED = 48
-_EDGE = "!*#|+%&^¢"
-_has_letter = re.compile(r"[^\W\d]|[$@].*[$@\d]").search
+_EDGE = f"!*#|+%&^¢{EMOJI_LETTERS}"
+_is_arithmetic = re.compile(r"[$#]?\d+(?:[*+&|^%]+\d+)*[$%+*!]*|[^\w@$]*|[$@]+").fullmatch
 # What an innocent look takes off the cost of leaving a piece alone.
 _INNOCENT = (
     (re.compile(r"[A-Z]\d+|\d[A-Z]").fullmatch, 7.0),  # A55
@@ -69,9 +70,9 @@ def _piece(piece: str) -> Piece:
         text = cased_like(core[0], lower)
         reading = Reading(words.priors[lower] + FIRST_USE[CASE] + edges, start, end, text, CASE)
         return Piece(cost + oddity(core), (reading,))
-    if not core.isascii() and core.isalpha():
+    if not core.isascii() and core.isalpha() and not word_judge().may_be_disguise(core):
         return Piece(cost, is_plain=len(core) > 2)
-    if len(piece) < 2 or is_quantity(lower) or not _has_letter(piece):
+    if len(piece) < 2 or is_quantity(piece.lower().strip("!*+%")) or _is_arithmetic(piece):
         return Piece(cost)
     if not has_triple(lower):
         cost -= next((saving for matches, saving in _INNOCENT if matches(core)), 0)
@@ -84,7 +85,7 @@ def _core(written: str) -> tuple[int, int]:
 
 def _edge_cost(written: str, start: int, end: int) -> float:
     """What the signs outside `start:end` cost as punctuation. Emphasis has them on both sides."""
-    before, after = written[:start], written[end:].rstrip("!")
+    before, after = written[:start].lstrip(EMOJI_LETTERS), written[end:].rstrip(f"!{EMOJI_LETTERS}")
     if before == after:
         return 0.0 if end == len(written) else 1.0
     return min(8.0, 3.5 * (len(before) + len(after)))
@@ -95,8 +96,17 @@ def _readings(
 ) -> tuple[Reading, ...]:
     """A sign at either end may be punctuation or a letter, so both are tried."""
     first, last = _core(written)
+    if (first, last) == (0, len(written)):
+        return tuple(
+            [
+                Reading(cost, first, last, text, how)
+                for cost, text, how in sorted(match(written, limit))
+            ]
+        )
     ends = {last, min(last + 1, len(written)), max(last, len(written.rstrip("!")))}
     readings = []
+    if not written.isascii():
+        ends.add(len(written))
     for start in {first, 0}:
         for end in ends:
             edges = _edge_cost(written, start, end)

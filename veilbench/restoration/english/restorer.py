@@ -9,7 +9,8 @@ from typing import NamedTuple
 from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
 from veilbench.restoration.composition import in_sequence
 from veilbench.restoration.english.context import affinity
-from veilbench.restoration.english.pieces import runs, spans, split_parts
+from veilbench.restoration.english.pieces import split_parts
+from veilbench.restoration.english.spans import spans
 from veilbench.restoration.english.readings import SLACK, Piece, Reading, read_piece, read_together
 from veilbench.restoration.english.rewrites import CASE, SUBSTITUTION, technique_names
 from veilbench.restoration.english.vocabulary import vocabulary
@@ -20,9 +21,14 @@ _APOSTROPHES = ("'", "’")
 _is_code = re.compile(
     r"\w[(\[][^\s)\]]*[,)\]]|\w\(\w|\w ?[=!<>+*-]?= ?[\w'\"\[({-]|[a-z]{2}_[a-z]{2}|%[sd]\b|\\[a-z]|\w//"
 ).search
+_has_code_sign = re.compile(r"[(\[=_%\\/]").search  # far quicker, and rules out most texts
 _CODE_REACH = 12  # parts to each side
 _PATH_GAPS = frozenset("_./\\")
 _PATH = 5.0
+_LIKELIEST_JOIN = 10.0
+_WHOLE = 15.0
+_WORD = 14.0
+_SWALLOWED_WORD = 3.0
 _CONTEXT_WEIGHT = 0.7
 _HABIT = 3.0  # a writer who has used a technique is likely to use it again
 
@@ -53,7 +59,9 @@ def _restore_spellings(text: str) -> EditedText:
             is_ending = at > 1 and parts[at - 1] in _APOSTROPHES and len(piece) < 3
             if not is_ending and piece not in ("I", "A"):
                 odd[at] = found
-    options = [option for run in runs(parts, odd) for option in _options(parts, odd, *run)]
+    if not odd:
+        return EditedText(text, ())
+    options = list(_options(parts, odd))
     if not options:
         return EditedText(text, ())
     offsets = [0, *accumulate(map(len, parts))]
@@ -66,18 +74,33 @@ def _restore_spellings(text: str) -> EditedText:
     )
 
 
-def _options(parts: list[str], odd: dict[int, Piece], first: int, last: int) -> Iterator[_Option]:
-    for at in range(first, last + 1, 2):
-        if at in odd and odd[at].readings:
-            yield from _weighed(parts, at, at, odd[at].cost, odd[at].readings)
-    for start, end in spans(parts, first, last):
+def _options(parts: list[str], odd: dict[int, Piece]) -> Iterator[_Option]:
+    watched = vocabulary().watched
+    whole = set()
+    for at, (cost, readings, _) in odd.items():
+        if readings:
+            yield from _weighed(parts, at, at, cost, readings)
+            if readings[0].cost < _WHOLE and len(readings[0].text) > 3:
+                whole.add(at)
+    for start, end in spans(parts, odd, whole):
         if start > 1 and parts[start - 1] in _APOSTROPHES:
             continue
-        kept = apart = 0.0
-        for cost, readings, _ in map(read_piece, parts[start : end + 1 : 2]):
-            kept += cost
-            apart += min(cost, readings[0].cost) if readings else cost
-        if readings := read_together("".join(parts[start : end + 1]), apart + 1):
+        kept = apart = whole_words = 0.0
+        all_words = True
+        for piece in parts[start : end + 1 : 2]:
+            cost, readings, _ = read_piece(piece)
+            best, word = (readings[0].cost, readings[0].text) if readings else (cost, piece)
+            best = min(best, cost)
+            kept, apart = kept + cost, apart + best
+            is_word = len(piece) > 2 and best < _WORD
+            all_words &= is_word
+            whole_words += is_word and word.lower() in watched
+        # "g0d d4mn" is two words, though it would also make one.
+        doubt = _SWALLOWED_WORD * (whole_words + all_words)
+        kept, apart = kept - doubt, apart - doubt
+        if apart > _LIKELIEST_JOIN and (
+            readings := read_together("".join(parts[start : end + 1]), apart + 1)
+        ):
             yield from _weighed(parts, start, end, kept, readings)
 
 
@@ -90,10 +113,11 @@ def _weighed(
         readings = (readings[0]._replace(text=readings[0].text.lower()),)
     if before in _PATH_GAPS or after in _PATH_GAPS:
         kept -= _PATH
-    if _is_code("".join(parts[max(0, first - _CODE_REACH) : last + _CODE_REACH])):
+    near = "".join(parts[max(0, first - _CODE_REACH) : last + _CODE_REACH])
+    if _has_code_sign(near) and _is_code(near):
         written = "".join(parts[first : last + 1])
         readings = tuple(reading for reading in readings if _is_blatant(written, reading))
-    if len(readings) == 1 and kept - readings[0].cost > 3 * SLACK:
+    if len(readings) == 1 and kept - readings[0].cost > 2 * SLACK:
         yield _Option(last, first, kept - readings[0].cost, readings[0])
         return
     left = parts[first - 2].lower() if before == " " else ""

@@ -23,28 +23,33 @@ TECHNIQUES = {
 HOMOGLYPH, SPACING, SUBSTITUTION, MASKING, ELONGATION, PHONETIC, VOWELS, TYPO, CASE, JOINING = (
     1 << place for place in range(len(TECHNIQUES))
 )
-FIRST_USE = {1 << place: cost for place, cost in enumerate(TECHNIQUES.values())} | {0: 0.0}
+FIRST_USE = [
+    sum(cost for place, cost in enumerate(TECHNIQUES.values()) if bits >> place & 1)
+    for bits in range(1 << len(TECHNIQUES))
+]
 
 ANY, VOWEL = ".", "V"  # in what is meant: any letter, and any vowel
 VOWEL_LETTERS = "aeiou"
 MASKS = "*#"
 SEPARATORS = "._-"
+EMOJI_LETTERS = "ℹⓂ©®📧⭕💲✝⛎❌\ufe0f"
 FILLER = "\1"  # pads a letter that was drawn with several signs, such as |<, to their length
 
 # Written form: what it stands for, likeliest first.
 _LEET = {
     "0": "o", "1": "i l", "2": "z to r", "3": "e", "4": "a for", "5": "s", "6": "g b", "7": "t l",
     "8": "b ate eat", "9": "g p", "@": "a o", "$": "s", "!": "i l", "|": "i l", "+": "t", "¢": "c",
-    "#": "h", "^": "a", "&": "and", "13": "b", "|3": "b",
+    "¥": "y", "€": "e", "£": "l e", "#": "h", "^": "a", "&": "and", "13": "b", "|3": "b",
 }  # fmt: skip
 _LETTER_SHAPES = {"l": "i", "i": "l", "v": "u", "vv": "w", "rn": "m", "q": "g", "qq": "gg"}
 _SOUNDS = {
-    "ph": "f", "f": "ph gh", "k": "c ck q", "c": "k ck s", "cc": "ck", "kk": "ck", "ck": "c k",
-    "q": "ck k c", "z": "s", "zz": "ss", "s": "c z", "x": "cks ks cs ck", "ks": "x", "cks": "x",
-    "kw": "qu", "j": "g", "dj": "j", "y": "i ie", "i": "y ee", "ie": "y", "ee": "y ea i ie",
-    "ea": "ee", "oo": "u ew", "u": "oo ou ew o", "ew": "oo u", "ah": "a er", "a": "er", "uh": "a er",
-    "ur": "er ir", "er": "ur ir", "r": "wr", "n": "kn ng", "w": "wh", "m": "mb", "ch": "tch",
-    "shun": "tion", "ite": "ight", "ow": "oe ou", "oh": "o oe", "ay": "a ai",
+    "ph": "f ff", "f": "ph gh", "k": "c ck cc", "c": "k ck s", "cc": "ck", "kk": "ck k", "ck": "c k",
+    "q": "ck k c", "kw": "qu", "z": "s", "zz": "ss", "s": "c z zz", "x": "cks ks ck", "ks": "x",
+    "cks": "x", "j": "g", "dj": "j", "ch": "tch", "r": "wr", "n": "ng kn", "w": "wh", "m": "mb",
+    "y": "i ie", "i": "y ee", "ie": "y ee", "ee": "y ea i", "ea": "ee", "oo": "u ew", "u": "oo ou o",
+    "ew": "oo u", "ah": "a er", "a": "er", "eh": "e", "oh": "o oe", "uh": "u a er", "ur": "er ir",
+    "er": "ur ir", "ow": "ou oe", "ou": "ow", "ay": "ai a", "ai": "ay", "oy": "oi", "oi": "oy",
+    "shun": "tion", "ite": "ight",
 }  # fmt: skip
 
 
@@ -88,7 +93,7 @@ def _own_steps(character: str) -> Iterator[Step]:
     """What one character can stand for on its own."""
     if "a" <= character <= "z":
         yield Step(0, character, character, 0)
-    elif character == FILLER:
+    elif character in (FILLER, "\ufe0f"):
         yield Step(0.2, character, "", SUBSTITUTION)
     elif character in MASKS:
         yield Step(0.2, character, ANY, MASKING)
@@ -109,51 +114,45 @@ def _own_steps(character: str) -> Iterator[Step]:
     yield from (step for step in _LISTED.get(character, ()) if len(step.written) == 1)
 
 
-def _letters_for(character: str) -> set[str]:
-    steps = _own_steps(character)
-    return {s.meant for s in steps if s.cost < 1.1 and len(s.meant) == 1 and s.meant != ANY}
+@lru_cache(maxsize=1024)
+def _letters_for(character: str) -> frozenset[str]:
+    steps = _own_steps(character) if character else ()
+    return frozenset(s.meant for s in steps if s.cost < 1.1 and len(s.meant) == 1) - {ANY}
 
 
 @lru_cache(maxsize=4096)
-def steps_from(pair: str, errors: int) -> tuple[Step, ...]:
-    """The steps that can start at `pair`, cheapest first. `errors` allows VOWELS or TYPO steps."""
+def steps_from(pair: str) -> tuple[Step, ...]:
+    """The steps that can start at `pair`, cheapest first."""
     first, second = pair[0], pair[1:]
     steps = list(_own_steps(first))
     steps += (step for step in _LISTED.get(first, ()) if second and step.written[1:2] == second)
-    if errors:
-        letters = sorted(_letters_for(first))
-        if errors == VOWELS:
-            steps += (Step(0.7, first, letter + VOWEL, VOWELS) for letter in letters)
-            steps += (Step(2.0, first, letter + VOWEL * 2, VOWELS) for letter in letters)
-        steps += _typos(first, second, letters)
+    steps += _sounds_in_leet(first, second)
     return tuple(sorted(steps))
 
 
-def _typos(first: str, second: str, letters: list[str]) -> Iterator[Step]:
-    for letter in letters:
-        yield Step(0.3, first, letter + ANY, TYPO)
-        if second != first:
-            yield from (
-                Step(0, first + second, other + letter, TYPO)
-                for other in sorted(_letters_for(second or " "))
-            )
-        if second.isalpha():
-            # A letter too many, or the wrong one: never the first, which would make another word.
-            cost, other = (3.5, VOWEL) if second in VOWEL_LETTERS else (5.3, ANY)
-            yield Step(cost, first + second, letter, TYPO)
-            yield Step(cost, first + second, letter + other, TYPO)
+def _sounds_in_leet(first: str, second: str) -> Iterator[Step]:
+    """A respelling that was then written in leetspeak: ¥ for y for i."""
+    for letter in sorted(_letters_for(first)):
+        forms = {first: letter} | {
+            first + second: letter + other for other in sorted(_letters_for(second))
+        }
+        for written, sound in forms.items():
+            if written != sound:
+                for rank, meant in enumerate(_SOUNDS.get(sound, "").split()):
+                    yield Step(1.8 + min(rank, 2) * 0.7, written, meant, SUBSTITUTION | PHONETIC)
 
 
 @lru_cache(maxsize=4096)
 def repeats(pair: str) -> tuple[Step, ...]:
     """The ways in which the second of two characters only stretches the word."""
     before, character = pair
-    if before == character and character not in MASKS:
-        return (Step(0.4, character, "", ELONGATION),)
     letters = _letters_for(character)
-    if before not in MASKS:
-        letters &= _letters_for(before)
-    return tuple(Step(0.6, character, letter, ELONGATION, 1) for letter in sorted(letters))
+    if before == character:
+        return (Step(0.8 if character == "*" else 0.4, character, "", ELONGATION),)
+    if not letters.isdisjoint(_letters_for(before)):
+        return (Step(0.6, character, "", ELONGATION),)
+    hidden = sorted(letters) if before in MASKS else []
+    return tuple(Step(0.6, character, letter, ELONGATION, 1) for letter in hidden)
 
 
 @lru_cache(maxsize=1 << len(TECHNIQUES))

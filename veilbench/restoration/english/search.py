@@ -6,15 +6,16 @@ has the highest bit, which makes `bit_length` an exact bound for pruning.
 """
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
-from itertools import zip_longest
+from math import inf
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from veilbench.restoration.english.rewrites import (
     ANY,
     FIRST_USE,
-    TYPO,
+    MASKING,
     VOWEL,
     VOWEL_LETTERS,
     Step,
@@ -24,11 +25,21 @@ from veilbench.restoration.english.rewrites import (
 from veilbench.restoration.english.vocabulary import vocabulary
 
 LONGEST_FORM = 40
-_BEAM = 3.0  # how far behind the best word context can still rescue another
+BEAM = 3.0  # how far behind the best word context can still rescue another
 _MOST_WORDS = 5
 _MOST_VISITS = 400
+_MOST_PER_HIDDEN_LETTER = 400
 _END = " "
 _LONG_RUN = re.compile(r"([^*#])\1{3,}")
+# For each thing that a step can ask for, a table that turns letters into the digits 0 and 1.
+_DIGITS = {
+    wanted: bytes(48 + (chr(byte) in letters) for byte in range(256))
+    for wanted, letters in [
+        (ANY, ascii_lowercase),
+        (VOWEL, VOWEL_LETTERS),
+        *((letter, letter) for letter in ascii_lowercase + _END),
+    ]
+}
 
 
 class Match(NamedTuple):
@@ -44,13 +55,7 @@ class _Column(dict[str, int]):
         self._letters = letters
 
     def __missing__(self, wanted: str) -> int:
-        chosen = {ANY: bytes(range(97, 123)), VOWEL: VOWEL_LETTERS.encode()}.get(
-            wanted, wanted.encode()
-        )
-        digits = bytearray(b"0" * 256)
-        for letter in chosen:
-            digits[letter] = 49
-        words = self[wanted] = int(self._letters.translate(digits), 2)
+        words = self[wanted] = int(self._letters.translate(_DIGITS[wanted]) or b"0", 2)
         return words
 
 
@@ -61,65 +66,87 @@ class _Shelf:
         self.words = ["", *reversed(ranked)]
         self.priors = [0.0, *map(priors.__getitem__, reversed(ranked))]
         self.everything = (1 << len(ranked)) - 1
-        rows = zip_longest(*ranked, fillvalue=_END)
-        self.columns = [_Column("".join(row).encode()) for row in rows]
-        self.columns.append(_Column(_END.encode() * len(ranked)))
+        width = max(map(len, ranked), default=0) + 1
+        table = "".join([word.ljust(width, _END) for word in ranked]).encode()
+        self.columns = [_Column(table[position::width]) for position in range(width)]
 
 
 @cache
-def _ranked_words() -> dict[str, list[str]]:
-    priors = vocabulary().priors
-    by_first = defaultdict(list)
-    for word in sorted(priors, key=priors.__getitem__):
-        by_first[word[0]].append(word)
-    return {**by_first, ANY: [word for word in sorted(priors, key=priors.__getitem__)[:12000]]}
+def _shelf(first: str, watched: bool) -> _Shelf:
+    words = vocabulary()
+    by_first = words.ranked(watched)
+    if first != ANY:
+        return _Shelf(by_first[first], words.priors)
+    likeliest = (word for ranked in by_first.values() for word in ranked[:_MOST_PER_HIDDEN_LETTER])
+    return _Shelf(sorted(likeliest, key=words.priors.__getitem__), words.priors)
 
 
-@cache
-def _shelf(first: str) -> _Shelf:
-    return _Shelf(_ranked_words()[ANY if first == VOWEL else first], vocabulary().priors)
+def with_one_more_letter(letters: str, watched: bool) -> list[str]:
+    """The likeliest words that are `letters` with one letter put in after the first."""
+    shelf = _shelf(letters[0], watched)
+    if len(letters) + 1 >= len(shelf.columns):
+        return []
+    # Those that match so far with no letter put in, and with one.
+    exact, shifted = shelf.everything & shelf.columns[len(letters) + 1][_END], 0
+    for position in range(1, len(letters)):
+        letter = letters[position]
+        shifted = (shifted | exact) & shelf.columns[position + 1][letter]
+        exact &= shelf.columns[position][letter]
+        if not (exact or shifted):
+            return []
+    words = (exact | shifted) & shelf.columns[len(letters)][ANY]
+    return [shelf.words[place] for place in _highest_bits(words)]
 
 
-def search(written: str, limit: float, budget: float, errors: int, used: int) -> list[Match]:
-    """The likeliest words that cost less than `limit`, the disguise itself at most `budget`."""
-    written = _LONG_RUN.sub(r"\1\1\1", written)
+def _highest_bits(words: int) -> Iterator[int]:
+    for _ in range(_MOST_WORDS):
+        if not (place := words.bit_length()):
+            return
+        yield place
+        words ^= 1 << place - 1
+
+
+def search(written: str, watched: bool, limit: float, budget: float, used: int) -> list[Match]:
+    """The likeliest words, of the `watched` ones or of the others, that cost less than `limit`.
+
+    The disguise itself may cost up to `budget`, and the techniques in `used` are paid for.
+    """
+    if _LONG_RUN.search(written):
+        written = _LONG_RUN.sub(r"\1\1\1", written)
     size = len(written)
     if size > LONGEST_FORM:
         return []
     steps: list[tuple[Step, ...] | None] = [None] * size
     found: dict[str, tuple[float, int]] = {}
+    cheapest: dict[tuple[int, int, int], float] = {}
     visits = 0
 
     def walk(at: int, length: int, words: int, floor: float, cost: float, used: int) -> None:
         nonlocal limit, visits
         if at == size:
-            words &= columns[length][_END]
-            for _ in range(_MOST_WORDS):
-                place = words.bit_length()
-                total = cost + priors[place]
-                if not place or total >= limit:
+            for place in _highest_bits(words & columns[length][_END]):
+                if (total := cost + priors[place]) >= limit:
                     break
                 word = shelf.words[place]
                 if word not in found or total < found[word][0]:
                     found[word] = total, used
-                limit = min(limit, total + _BEAM)
-                words ^= 1 << place - 1
+                limit = min(limit, total + BEAM)
             return
+        if used & MASKING:  # many ways through a row of masks lead to the same place
+            if cheapest.get(state := (at, length, words), inf) <= cost:
+                return
+            cheapest[state] = cost
         visits += 1
         if visits > _MOST_VISITS:
             return
         choices = steps[at]
         if choices is None:
-            choices = steps_from(written[at : at + 2], errors)
+            choices = steps_from(written[at : at + 2])
             if stretches := repeats(written[at - 1 : at + 1]):
                 choices = choices[:1] + stretches + choices[1:]
             steps[at] = choices
         for extra, form, meant, technique, back in choices:
-            total = cost + extra
-            if not used & technique:
-                total += FIRST_USE[technique]
-            elif technique == TYPO:
-                continue
+            total = cost + extra + FIRST_USE[technique & ~used]
             if total + floor >= limit or total > budget:
                 continue
             if len(form) > 2 and not written.startswith(form, at):
@@ -135,10 +162,17 @@ def search(written: str, limit: float, budget: float, errors: int, used: int) ->
                 if total + best < limit:
                     walk(at + len(form), position, kept, best, total, used | technique)
 
-    for extra, form, meant, technique, _ in steps_from(written[:2], errors):
-        cost = extra + (0 if used & technique else FIRST_USE[technique])
-        if meant and cost <= budget and written.startswith(form):
-            shelf = _shelf(meant[0])
+    for extra, form, meant, technique, _ in steps_from(written[:2]):
+        cost = extra + FIRST_USE[technique & ~used]
+        # Only a star may hide the first letter: any other sign would stand for too many words.
+        if (
+            meant
+            and (technique != MASKING or form == "*")
+            and cost <= budget
+            and written.startswith(form)
+        ):
+            shelf = _shelf(meant[0], watched)
+            cheapest.clear()
             columns, priors, words = shelf.columns, shelf.priors, shelf.everything
             if cost + priors[-1] >= limit:
                 continue

@@ -21,7 +21,7 @@ def segment(letters: str) -> tuple[float, list[str]] | None:
             word = letters[start:end]
             if word in watched:
                 cost = so_far + min(priors[word], costs.get(word, priors[word]))
-            elif word in plain and costs[word] < _RAREST:
+            elif (word in plain and costs[word] < _RAREST) or word == "u":
                 cost = so_far + costs[word]
             else:
                 continue

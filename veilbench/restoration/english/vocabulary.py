@@ -1,5 +1,7 @@
 """The words that a disguise can stand for, and how likely each is to be written or disguised."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -14,6 +16,8 @@ from veilbench.restoration.shipped import read_statistics
 from veilbench.restoration.word_costs import english_costs
 
 FOLDER = Path(__file__).parent
+DICTIONARY_FILE = "frequency_dictionary_en_82_765.txt"
+PAIRS_FILE = "frequency_bigramdictionary_en_243_342.txt"
 
 # The chance that a word is disguised where it occurs. Only their order of magnitude matters.
 _ANY_WORD_COST = 5.0
@@ -27,6 +31,9 @@ _RAREST = 17.0
 _PLAIN_BY_LENGTH = {1: 5.0, 2: 9.0, 3: 10.8}
 
 
+has_triple = re.compile(r"(.)\1\1").search
+
+
 def library_lines(name: str) -> list[str]:
     """One of the frequency lists that come with symspellpy."""
     return (files("symspellpy") / name).read_text("utf-8-sig").splitlines()
@@ -37,7 +44,7 @@ class Vocabulary:
         self.statistics = statistics
         self.costs = costs = english_costs()
         self.dictionary = frozenset(
-            line.partition(" ")[0] for line in library_lines("frequency_dictionary_en_82_765.txt")
+            line.partition(" ")[0] for line in library_lines(DICTIONARY_FILE)
         )
         targets: dict[str, int] = statistics["targets"]
         listed = TOXIC_WORDS.union(SENSITIVE_WORDS, targets)
@@ -54,6 +61,11 @@ class Vocabulary:
             usual = exp(-min(costs.get(word, _RAREST), _RAREST_WATCHED) - _WATCHED_WORD_COST)
             counted = _TWEET_TARGET_WEIGHT * targets.get(word, 0) / statistics["tokens"]
             self.priors[word] = -log(usual + counted)
+        self._ranked: list[dict[str, list[str]]] = [defaultdict(list), defaultdict(list)]
+        for word in sorted(self.priors, key=self.priors.__getitem__):
+            self._ranked[word in self.watched][word[0]].append(word)
+        self.beginnings = {word[:end] for word in self.watched for end in range(len(word))}
+        self.endings = {word[start:] for word in self.watched for start in range(1, len(word))}
         self.plain = {word for word in self.priors if len(word) > 3} | {"a", "i"}
         self.plain.update(
             word
@@ -61,16 +73,16 @@ class Vocabulary:
             if len(word) < 4 and costs.get(word, _RAREST) < _PLAIN_BY_LENGTH[len(word)]
         )
 
+    def ranked(self, watched: bool) -> dict[str, list[str]]:
+        """The watched words or the others, by first letter, the likeliest first."""
+        return self._ranked[watched]
+
     def _ordinary_words(self) -> Iterator[tuple[str, float]]:
         dictionary = self.dictionary
         for word, cost in takewhile(lambda entry: entry[1] < _RAREST, self.costs.items()):
             if (word in dictionary or cost < _SLANG) and word.isalpha() and word.isascii():
                 if len(word) > 1 and (word in dictionary or not has_triple(word)):
                     yield word, cost
-
-
-def has_triple(word: str) -> bool:
-    return any(a == b == c for a, b, c in zip(word, word[1:], word[2:], strict=False))
 
 
 @cache

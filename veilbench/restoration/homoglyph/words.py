@@ -18,6 +18,7 @@ from veilbench.restoration.homoglyph.lookalikes import (
 )
 from veilbench.restoration.shipped import read_statistics
 from veilbench.restoration.untouchable import MOJIBAKE, blank_addresses
+from veilbench.restoration.word_costs import english_costs
 
 
 class Verdict(IntEnum):
@@ -36,13 +37,14 @@ class Finding(NamedTuple):
 
 
 _MARK = re.compile(f"[{MARKS}]")
+_PILE_OF_MARKS = re.compile(f"([{MARKS}]{{4}})[{MARKS}]+")
 _EXTRA = re.compile(f"[{MARKS}{INVISIBLE}]")
 _has_hidden_gap = re.compile(f"[^{INVISIBLE}][{INVISIBLE}]+[^{INVISIBLE}]").search
 _is_mojibake = re.compile(MOJIBAKE).search
 _is_flags = re.compile("(?:[\U0001f1e6-\U0001f1ff]{2})+").fullmatch
 _is_formula = re.compile("[A-Z]{2,}[α-ω]|[κΔδλμµπΩ][A-Za-z]|[kmM]Ω|[μµ]mol").fullmatch
 _latin_letters = re.compile("[A-Za-z]").findall
-_SIGNS = "©®¡×"  # at the edge of a word, these mean what they usually mean
+_SIGNS = "©®¡×📧⭕💲⛎❌✝\ufe0f"  # at the edge of a word, these mean what they usually mean
 _EMOJI_STYLE = "\ufe0f"
 
 
@@ -52,6 +54,7 @@ class WordJudge:
     def __init__(self) -> None:
         tables = read_statistics(FOLDER)
         self.lookalikes = Lookalikes(tables["letters"])
+        self._english = english_costs()
         self._idioms: dict[str, str] = tables["idioms"]
         self._real_words: dict[str, int] = {}
         for cost, words in tables["real_words"].items():
@@ -71,27 +74,41 @@ class WordJudge:
             return []
         findings = []
         for match in self._words(blank_addresses(chunk)):
-            word = match[0].strip(_SIGNS)
-            if found := None if word.isascii() else self._judge_with_extras(word):
+            word = match[0]
+            if len(word) == 2 and word[1] == _EMOJI_STYLE:
+                continue
+            found = None if word.isascii() else self._judge_with_extras(word)
+            if word != (bare := word.strip(_SIGNS)) and not (
+                found and found[0].lower() in TOXIC_WORDS
+            ):
+                word, found = bare, None if bare.isascii() else self._judge_with_extras(bare)
+            if found:
                 start = match.start() + match[0].index(word)
                 findings.append(Finding(start, start + len(word), *found))
         return findings
 
+    def may_be_disguise(self, word: str) -> bool:
+        """Whether `word` has Latin letters among its look-alikes, and is no real word."""
+        return bool(_latin_letters(word)) and word.lower() not in self._real_words
+
     def _judge_with_extras(self, word: str) -> tuple[str, Verdict] | None:
         """A word that may have marks over its letters, or characters of no width between them."""
-        word = normalize("NFC", word)
+        word = normalize("NFC", _PILE_OF_MARKS.sub(r"\1", word))  # sorting a pile is quadratic
         bare = _EXTRA.sub("", word)
         is_latin = bare.replace("’", "").isascii()
         if bare == word:
             return None if is_latin else self._judge_visible(word)
-        is_riddled = _has_hidden_gap(word) or len(_MARK.findall(word)) > 1
+        is_riddled = _has_hidden_gap(word.replace(_EMOJI_STYLE, "")) or len(_MARK.findall(word)) > 1
         if not is_latin:
-            is_emoji = len(bare) == 1 and _EMOJI_STYLE in word
-            found = None if is_emoji else self._judge_visible(bare)
+            found = self._judge_visible(bare)
+            if _EMOJI_STYLE in word and not (
+                found and found[0].lower() in self._english and len(bare) > 2
+            ):
+                return None
             if found and is_riddled and _latin_letters(bare) and found[1] > Verdict.LIKELY:
                 return found[0], Verdict.LIKELY
             return found
-        if not _latin_letters(bare) or word.endswith(_EMOJI_STYLE):
+        if not _latin_letters(bare):
             return None
         if is_riddled:
             return bare, Verdict.SURE
