@@ -71,19 +71,27 @@ def obfuscate_text(
     rate: float | None = None,
     words: Collection[str] | None = None,
 ) -> EditedText:
-    """Apply `rule` alone, or else as many of `count` rules as fit."""
+    """Apply `rule` alone, or else as many of `count` rules as fit.
+
+    Each rule aims at all of `words`, unless `rate` gives a share.
+    """
     sentence = Sentence(text, words)
-    if not sentence.size:
+    quota = None if words is None else sentence.size
+    if rate is not None:
+        # Rounded at random, so that short texts change as often as the rate says, and once for
+        # all rules, or else one of them would too often round up.
+        quota = int(sentence.size * rate + draw() / DRAW_RANGE)
+    if not sentence.size or quota == 0:
         return EditedText(text, ())
     if rule is not None:
-        _apply((sentence,), RULES[rule - 1], REWRITERS[rule], draw, rate, alone=True)
+        _apply((sentence,), RULES[rule - 1], REWRITERS[rule], draw, quota, alone=True)
         return sentence.result()
-    most = len(_apply_rules((sentence,), count, draw, REWRITERS, rate))
+    most = len(_apply_rules((sentence,), count, draw, REWRITERS, quota))
     for _ in range(_TEXT_ATTEMPTS):
         if most == count:
             break
         other = Sentence(text, words)
-        if (applied := len(_apply_rules((other,), count, draw, REWRITERS, rate))) > most:
+        if (applied := len(_apply_rules((other,), count, draw, REWRITERS, quota))) > most:
             sentence, most = other, applied
     return sentence.result()
 
@@ -99,7 +107,7 @@ def _apply_rules(
     count: int,
     draw: Draw,
     rewriters: Mapping[int, Rewriter],
-    rate: float | None,
+    quota: int | None,
 ) -> tuple[int, ...]:
     """A drawn rule leaves the pool, accepted or not. Sentence rules join for the last step."""
     pool = _EARLY_RULES.copy()
@@ -109,7 +117,7 @@ def _apply_rules(
             pool += _SENTENCE_RULES
         while pool:
             rule = pool.pop(draw() % len(pool))
-            if _apply(sides, rule, rewriters[rule.number], draw, rate, alone=False):
+            if _apply(sides, rule, rewriters[rule.number], draw, quota, alone=False):
                 applied += (rule.number,)
                 break
     return applied
@@ -120,7 +128,7 @@ def _apply(
     rule: Rule,
     rewriter: Rewriter,
     draw: Draw,
-    rate: float | None,
+    quota: int | None,
     *,
     alone: bool,
 ) -> bool:
@@ -132,10 +140,5 @@ def _apply(
             return False
         candidates.append(found)
     for side, found in zip(sides, candidates, strict=True):
-        if rate is None:
-            quota = int(side.size * rule.rate) or 1
-        else:
-            # Rounded at random, so that short texts change as often as a user's rate says.
-            quota = int(side.size * rate + draw() / DRAW_RANGE)
-        side.rewrite(found, quota, rule, rewriter, draw)
+        side.rewrite(found, quota or int(side.size * rule.rate) or 1, rule, rewriter, draw)
     return True

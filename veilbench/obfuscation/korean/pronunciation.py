@@ -70,7 +70,7 @@ _VOWELS_SAID = {  # 5, provisos
     **{(initial, "ㅢ"): "ㅣ" for initial in INITIALS if initial != "ㅇ"},
 }
 
-IRREGULAR = {spelling: respelling for spelling, respelling in read_rows("pronunciations")}
+IRREGULAR = {row[0]: row[1] for row in read_rows("pronunciations")}
 _IRREGULAR = re.compile("|".join(sorted(IRREGULAR, key=len, reverse=True)))
 
 
