@@ -83,7 +83,7 @@ def test_the_published_card_loads_the_published_version(hub, first, version, cap
 
 def test_only_our_own_earlier_files_are_deleted(hub, first, second):
     publish(first, "org")
-    theirs = {"NOTES.md": b"keep", "data/augmented/extra.parquet": b"keep too"}
+    theirs = {".gitignore": b"*.parquet", "data/augmented/extra.parquet": b"keep too"}
     hub.repositories[NAME].commit(theirs)
     plan = publish(second, "org")
     assert set(plan.delete) == files_of(first).keys() - files_of(second).keys() != set()

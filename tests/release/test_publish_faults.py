@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 
@@ -74,6 +75,18 @@ def test_retries_end_and_no_request_waits_for_ever(hub, first, monkeypatch):
         publish(first, "org")
     assert timeouts == [client.SILENCE_SECONDS] * 5
     assert client.get_session().timeout.read is None
+
+
+def test_a_transfer_that_fails_with_a_built_in_error_is_retried(hub):
+    attempt = Mock(side_effect=[ConnectionError(), TimeoutError(), "done"])
+    assert client.with_retries(NAME, attempt) == "done"
+
+
+def test_offline_mode_is_reported_at_once(hub, first, monkeypatch, caplog):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(OSError, match="HF_HUB_OFFLINE"):
+        publish(first, "org")
+    assert "trying again" not in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import re
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -237,13 +238,15 @@ class Hub:
     def _preupload(self, request, repository, revision):
         self._require_write(request)
         files = repository.commits[repository.resolve(revision)]
-        paths = [file["path"] for file in json.loads(request.body)["files"]]
+        asked = json.loads(request.body)
+        paths = [file["path"] for file in asked["files"]]
+        ignored = (asked.get("gitIgnore") or files.get(".gitignore", b"").decode()).split()
         return {
             "files": [
                 {
                     "path": path,
                     "uploadMode": "lfs" if path.endswith(LARGE) else "regular",
-                    "shouldIgnore": False,
+                    "shouldIgnore": any(fnmatch(path, pattern) for pattern in ignored),
                     "oid": _oid(path, files[path]) if path in files else None,
                 }
                 for path in paths

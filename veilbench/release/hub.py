@@ -11,6 +11,7 @@ from huggingface_hub.errors import (
     GatedRepoError,
     HfHubHTTPError,
     HFValidationError,
+    OfflineModeIsEnabled,
     RepositoryNotFoundError,
     RevisionNotFoundError,
 )
@@ -33,6 +34,11 @@ logger = logging.getLogger(__name__)
 
 class LostRace(Exception):
     """The repository moved between a look and a write, so it needs another look."""
+
+
+# Xet transfers raise the built-in errors. The client parses one answer before it checks the status,
+# so a 503 page can surface as bad JSON.
+_TRANSIENT_ERRORS = (httpx.TransportError, ConnectionError, TimeoutError, JSONDecodeError, LostRace)
 
 
 def with_retries(repository: str, attempt: Callable[[], T]) -> T:
@@ -76,12 +82,11 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 def _is_transient(error: BaseException) -> bool:
     for cause in _causes(error):
-        if isinstance(cause, VeilbenchError):
+        if isinstance(cause, VeilbenchError | OfflineModeIsEnabled):
             return False
         if isinstance(cause, HfHubHTTPError):
             return cause.response.status_code in TRANSIENT_STATUSES
-        # The client parses one answer before it checks the status, so a 503 page is bad JSON.
-        if isinstance(cause, httpx.TransportError | JSONDecodeError | LostRace):
+        if isinstance(cause, _TRANSIENT_ERRORS):
             return True
     return False
 

@@ -141,21 +141,26 @@ class _Publication:
         if plan.gate:
             self.api.update_repo_settings(self.name, gated="manual", repo_type="dataset")
         if plan.commits:
-            head = self.api.create_commit(
-                self.name,
-                [
-                    *(CommitOperationAdd(p, self.files[p]) for p in (*plan.add, *plan.replace)),
-                    *(CommitOperationDelete(path, is_folder=False) for path in plan.delete),
-                ],
-                commit_message=f"{'Release' if plan.create_tag else 'Update'} {self.tag}",
-                commit_description=f"Built by veilbench {self.manifest.toolkit_version}.",
-                parent_commit=head,
-                repo_type="dataset",
-            ).oid
+            head = self._commit(plan, head)
         if plan.create_tag:
             self.api.create_tag(self.name, tag=self.tag, revision=head, repo_type="dataset")
         if plan.make_public:
             self.api.update_repo_settings(self.name, private=False, repo_type="dataset")
+
+    def _commit(self, plan: Plan, parent: str | None) -> str:
+        adds = [CommitOperationAdd(path, self.files[path]) for path in (*plan.add, *plan.replace)]
+        # Otherwise a .gitignore in the repository would silently drop files from the commit.
+        self.api.preupload_lfs_files(
+            self.name, adds, repo_type="dataset", gitignore_content="#", free_memory=False
+        )
+        return self.api.create_commit(
+            self.name,
+            [*adds, *(CommitOperationDelete(path, is_folder=False) for path in plan.delete)],
+            commit_message=f"{'Release' if plan.create_tag else 'Update'} {self.tag}",
+            commit_description=f"Built by veilbench {self.manifest.toolkit_version}.",
+            parent_commit=parent,
+            repo_type="dataset",
+        ).oid
 
     def _refuse_if_unsafe(self, now: Repository) -> None:
         version = self.manifest.data_version

@@ -40,7 +40,7 @@ _DEPARTURES = (
     model-written, so a technique may be harder or easier here than in the paper.""",
     """The paper leaves the details of four techniques open. The three kinds of spacing are equally
     likely; masking hides up to half a word; elongation repeats at one or two places; composite
-    passes over a step that would change nothing.""",
+    passes over a step that would change nothing, and leaves spacing until last.""",
     """No edit makes a tweet begin with `=`, `+`, `-` or `@`, which a spreadsheet would run as a
     formula. A target that its technique cannot change stays, and `intensity` does not count it.""",
     "The uniform policy is printed as 0.17 six times, which sums to 1.02. It is one sixth here.",

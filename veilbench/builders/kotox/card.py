@@ -34,6 +34,8 @@ _DEPARTURES = (
     order. The ids in the authors' files are translated to these numbers.""",
     """The paper does not say which rules may meet on one word. Here a rule never rewrites a word
     whose earlier change it could hide, so each listed rule shows on both sides of a pair.""",
+    """To a rule, a word is a run of Hangul syllables, without the punctuation that the authors'
+    tokens include.""",
     """A rule rewrites its rate times the number of words, rounded down and at least one, or every
     word that it can if those are fewer. Rules 12, 15 and 17 come only as the last step, and rule 10
     only on a word that is already changed (except in `per_rule`). A pair that runs out of rules

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from veilbench.cards.content import CardContent, Credit, Section
-from veilbench.cards.markdown import code, codes, share, table
+from veilbench.cards.markdown import Value, code, codes, share, table
 from veilbench.storage.release import Release
 from veilbench.text.arrow import edits_from_array
 
@@ -99,7 +99,7 @@ def _examples(rows: pa.Table) -> Section:
     for original, edits in zip(originals, edits_from_array(rows["edits"]), strict=True):
         for edit in edits:
             spellings[original[edit.start : edit.end]][edit.text] += 1
-    examples = []
+    examples: list[list[Value]] = []
     for word in sorted(spellings, key=lambda word: -spellings[word].total())[:_EXAMPLE_WORDS]:
         common = [spelling for spelling, _ in spellings[word].most_common(3)]
         points = " ".join(f"U+{ord(character):04X}" for character in common[0])
