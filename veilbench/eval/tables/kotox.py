@@ -48,7 +48,7 @@ def _under_obfuscation(context: Context) -> Iterator[Cell]:
         if not column.needs_training:
             yield from _in_percent("untrained", column.answer(context, tests))
         for name in ("clean", *_TOTALS, *(f"clean + {total}" for total in _TOTALS)):
-            sets = tests + restored * (name == "clean")
+            sets = tests + restored * name.startswith("clean")
             yield from _in_percent(
                 name, column.answer(context, sets, **training_sets(context, name))
             )
