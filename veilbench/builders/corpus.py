@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from veilbench.builders.sources import SOURCES, fetch, sha256_of
-from veilbench.cards.card import CardContent
+from veilbench.cards.content import CardContent
 from veilbench.errors import VeilbenchError
 from veilbench.storage.layout import Config
 from veilbench.storage.manifest import InputFile, Lock
