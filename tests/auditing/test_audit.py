@@ -86,6 +86,8 @@ def test_cells_have_intervals_and_say_what_was_not_measured(tmp_path):
     recall = cells["clean", "recall"]
     assert float(recall["low"]) < float(recall["value"]) == 0.666667 < float(recall["high"])
     assert (recall["rows"], recall["status"], recall["model"]) == ("18", "measured", "keywords")
+    assert (cells[RECIPE, "recall"]["value"], cells[RECIPE, "recall"]["high"]) == ("0", "0.185302")
+    assert float(cells[RECIPE, "f1"]["high"]) > 0
     assert cells[RECIPE, "false_alarm_rate"]["status"] == "not run"
 
 

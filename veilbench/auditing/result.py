@@ -47,13 +47,15 @@ class Audit:
                 condition.recipe,
                 condition.column,
                 metric,
-                estimate,
+                value,
+                low=low,
+                high=high,
                 rows=rows,
                 note="" if rows else "there are no rows to measure it on",
                 **common,
             )
             for condition, figures in self.figures.items()
-            for metric, (estimate, rows) in figures.items()
+            for metric, (value, low, high, rows) in figures.items()
         ]
 
     def value(self, metric: str, recipe: str = CLEAN, rate: float | None = None) -> float | None:
@@ -65,8 +67,7 @@ class Audit:
             )
         if metric not in figures:
             raise unknown_name("metric", metric, figures)
-        estimate = figures[metric].estimate
-        return None if estimate is None else estimate.value
+        return figures[metric].value
 
     def below(self, minimum: float, metric: str = "f1") -> dict[Condition, float]:
         """The conditions under which `metric` falls short of `minimum`, the worst first."""

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import as_completed
 from functools import partial
 from pathlib import Path
 
@@ -47,9 +46,9 @@ def write_folder(
     staging.mkdir(parents=True, exist_ok=True)
     total = Counts()
     try:
-        if workers.executor and (workers.remote or len(to_do) >= workers.count):
+        if workers.submit and (workers.remote or len(to_do) >= workers.count):
             tasks = [partial(_on_worker, *pair, job, format, staging) for pair in to_do.items()]
-            for future in as_completed(map(workers.start, tasks)):
+            for future in list(map(workers.start, tasks)):
                 total = total.plus(counts := future.result())
                 advance(counts.rows // job.variants)
         else:

@@ -7,10 +7,11 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from veilbench.errors import VeilbenchError, require_extra
 
@@ -21,16 +22,16 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Workers:
-    executor: Executor | None = None
+    submit: Callable[[Callable[[], Any]], Future[Any]] | None = None
     count: int = 1
     remote: bool = False
 
     def start(self, task: Callable[[], T]) -> Future[T]:
-        return finished(task()) if self.executor is None else self.executor.submit(task)
+        return finished(task()) if self.submit is None else self.submit(task)
 
     def in_order(self, started: Iterable[Future[T]]) -> Iterator[T]:
         """Starts only a few tasks ahead of the results, so that memory stays flat."""
-        ahead = 0 if self.executor is None else 2 * self.count
+        ahead = 0 if self.submit is None else 2 * self.count
         waiting: deque[Future[T]] = deque()
         for future in started:
             waiting.append(future)
@@ -54,7 +55,7 @@ def local_workers(count: int) -> Iterator[Workers]:
     # Forking would copy Arrow's threads in whatever state they are in.
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
     try:
-        yield Workers(pool, count)
+        yield Workers(pool.submit, count)
     except BrokenExecutor:
         raise VeilbenchError(
             "A worker was killed, perhaps for lack of memory. Try again with fewer --workers."
@@ -93,9 +94,15 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         if not client.nthreads():
             log.warning("Waiting for a worker to join %s.", address)
             client.wait_for_workers(1)
+        # Dask's own futures fail when the scheduler dies; those of `get_executor` can hang.
+        submit = partial(client.submit, pure=False)
         try:
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), True)
-        except (distributed.KilledWorker, CancelledError, distributed.CancelledError) as error:
+            yield Workers(submit, sum(client.nthreads().values()), remote=True)
+        except (
+            distributed.KilledWorker,
+            distributed.comm.CommClosedError,
+            CancelledError,
+        ) as error:
             raise VeilbenchError(
-                f"The cluster gave up ({error!r}). Run the same command again to resume."
+                f"The cluster gave up ({error}). Run the same command again to resume."
             ) from None
