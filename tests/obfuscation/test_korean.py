@@ -17,7 +17,9 @@ from veilbench.obfuscation.korean.rules import RULES
 from veilbench.text.hangul import LETTERS_OF, SYLLABLES, split_at_runs
 from veilbench.text.randomness import keyed_draws
 
-words = st.text(st.sampled_from(SYLLABLES) | st.sampled_from("가나이아은고다"), min_size=1, max_size=7)
+words = st.text(
+    st.sampled_from(SYLLABLES) | st.sampled_from("가나이아은고다"), min_size=1, max_size=7
+)
 
 
 def variants(text, rule):
@@ -60,15 +62,15 @@ def test_all_that_a_text_can_become(rule, text, expected):
     assert variants(text, rule) == set(expected.split("|"))
 
 
-@pytest.mark.parametrize(
-    "case",
-    (
-        "한국인:한구긴 같이:가치 국물:궁물 신라:실라 좋다:조타 좋아:조아 않고:안코 닭:닥 값을:갑쓸 "
-        "앉다:안따 읽고:일꼬 입학:이팍 굳이:구지 닫히다:다치다 독립:동닙 종로:종노 학교:학꾜 "
-        "희망:히망 가져:가저 꽃잎:꼰닙 맛없다:마덥따 많이:마니 놓는:논는 전화:전화 이용:이용 "
-        "의무라:의무라"
-    ).split(),
-)
+PRONUNCIATIONS = """
+한국인:한구긴 같이:가치 국물:궁물 신라:실라 좋다:조타 좋아:조아 않고:안코 닭:닥 값을:갑쓸
+앉다:안따 읽고:일꼬 입학:이팍 굳이:구지 닫히다:다치다 독립:동닙 종로:종노 학교:학꾜
+희망:히망 가져:가저 꽃잎:꼰닙 맛없다:마덥따 많이:마니 놓는:논는 전화:전화 이용:이용
+의무라:의무라 닭고기:닥꼬기 옮기다:옴기다 할게:할께
+"""
+
+
+@pytest.mark.parametrize("case", PRONUNCIATIONS.split())
 def test_standard_pronunciation(case):
     spelling, said = case.split(":")
     assert pronounce(spelling) == said
@@ -114,7 +116,9 @@ def test_the_lexicon_has_over_600_stems():
 
 @given(st.lists(words, min_size=2, max_size=5), st.integers(2, 4))
 def test_a_pair_gets_the_same_distinct_rules_on_both_sides(toxic, count):
-    pair = obfuscate_pair("좋은 사람", " ".join([*toxic, "바보"]), count=count, seed=0, key=toxic[0])
+    pair = obfuscate_pair(
+        "좋은 사람", " ".join([*toxic, "바보"]), count=count, seed=0, key=toxic[0]
+    )
     assert len(set(pair.rules)) == count
     assert all(RULES[number - 1].kind != "sentence" for number in pair.rules[:-1])
     for side in (pair.neutral, pair.toxic):

@@ -6,6 +6,7 @@ A word is a run of syllables, so punctuation, bare letters, digits and emoji nev
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import accumulate
 
 from veilbench.obfuscation.korean.rewriter import Rewriter
 from veilbench.obfuscation.korean.rules import RULES, Rule
@@ -18,7 +19,7 @@ _CLOSED = 1
 # Bit n of a word's marks is set once rule n has changed it. Bit 0 closes it to every rule.
 _BARRED_BY = {rule.number: ~sum(1 << number for number in rule.follows) for rule in RULES}
 # Unlike English ones, Korean links and handles go on in Hangul.
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w@])@\w+")
+_ADDRESS = re.compile(r"(?:https?://|www\.|\.[a-z]{2,3}/)\S+|(?<![\w@])@\w+")
 
 
 @lru_cache(maxsize=16)
@@ -64,14 +65,19 @@ class Sentence:
     ) -> None:
         """Change up to `quota` of the candidates."""
         words = self._with_spaces() if rule.number == _SPACING else self._words
-        for left in range(len(candidates), max(0, len(candidates) - quota), -1):
+        current, marks, rules = self._words, self._marks, self._rules
+        rewrite, bit, name = rewriter.rewrite, 1 << rule.number, (rule.name,)
+        left = len(candidates)
+        while left and quota:
             pick = draw() % left if left < 256 else below(draw, left)
-            at, candidates[pick] = candidates[pick], candidates[left - 1]
-            if words[at] != self._words[at]:  # The space after the word becomes part of it.
+            left -= 1
+            quota -= 1
+            at, candidates[pick] = candidates[pick], candidates[left]
+            if words[at] != current[at]:  # The space after the word becomes part of it.
                 self._pieces[2 * at + 1 : 2 * at + 3] = self._pieces[2 * at + 1] + " ", ""
-            self._words[at] = rewriter.rewrite(words[at], draw)
-            self._marks[at] |= 1 << rule.number
-            self._rules[at] = (*self._rules.get(at, ()), rule.name)
+            current[at] = rewrite(words[at], draw)
+            rules[at] = rules[at] + name if marks[at] else name
+            marks[at] |= bit
 
     def _with_spaces(self) -> list[str]:
         """Each word with the space after it, where only that separates it from an open word."""
@@ -83,12 +89,9 @@ class Sentence:
         return spaced + self._words[-1:]
 
     def result(self) -> EditedText:
-        edits = []
-        pieces = self._pieces
-        end = 0
-        for at, word in enumerate(self._words):
-            start = end + len(pieces[2 * at])
-            end = start + len(pieces[2 * at + 1])
-            if at in self._rules:
-                edits.append(Edit(start, end, word, self._rules[at]))
+        ends = list(accumulate(map(len, self._pieces)))
+        edits = [
+            Edit(ends[2 * at], ends[2 * at + 1], self._words[at], self._rules[at])
+            for at in sorted(self._rules)
+        ]
         return edited(self._text, edits)
