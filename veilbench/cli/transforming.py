@@ -76,6 +76,6 @@ def run_transform(
         else local_workers(options.workers),
     )
     if options.out:
-        summary = f"Wrote {counts.rows:,} rows to {options.out}; {counts.changed:,} were changed."
-        print(summary, file=sys.stderr)
+        changed = f"{counts.changed:,} of {counts.rows:,} rows"
+        print(f"Wrote {options.out}. This run changed {changed}.", file=sys.stderr)
     return 0
