@@ -24,6 +24,8 @@ TABLES: dict[str, str] = {
     "kotox-figure-11": "kotox_rules:FIGURE_11",
     "kotox-total-5": "kotox_rewriting:TOTAL_5",
     "kotox-total-6": "kotox_rewriting:TOTAL_6",
+    "kotox-restoration": "kotox_restoration:RESTORATION",
+    "kotox-harm": "kotox_restoration:HARM",
     "homoglyph-1": "homoglyph_quality:TABLE_1",
     "homoglyph-2": "homoglyph_quality:TABLE_2",
     "homoglyph-3": "homoglyph_detection:TABLE_3",
@@ -34,6 +36,9 @@ TABLES: dict[str, str] = {
     "homoglyph-8": "homoglyph_detection:TABLE_8",
     "homoglyph-figure-2": "homoglyph_search:FIGURE_2",
     "homoglyph-a5": "homoglyph_errors:APPENDIX_5",
+    "homoglyph-words": "english_restoration:HOMOGLYPH_WORDS",
+    "davidson-words": "english_restoration:ENGLISH_WORDS",
+    "hatecheck": "hatecheck:TABLE",
 }
 
 

@@ -1,9 +1,8 @@
 """Lines up a sentence with its disguise, word by word and then within each word."""
 
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from veilbench.restoration.korean.skeleton import skeleton
 
@@ -46,6 +45,6 @@ def differences(meant: str, seen: str) -> Iterator[Pair]:
 
 def stems(meant: str, seen: str) -> Pair:
     """Two words less the beginning and the ending that they share."""
-    start = len(commonprefix([skeleton(meant), skeleton(seen)]))
-    end = len(commonprefix([skeleton(meant[start:])[::-1], skeleton(seen[start:])[::-1]]))
+    start = Prefix.similarity(skeleton(meant), skeleton(seen))
+    end = Postfix.similarity(skeleton(meant[start:]), skeleton(seen[start:]))
     return meant[start : len(meant) - end], seen[start : len(seen) - end]

@@ -1,6 +1,5 @@
 """Everything that the Korean restorer learns from. No validation or test file is opened."""
 
-from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple

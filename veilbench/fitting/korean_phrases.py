@@ -30,7 +30,7 @@ _RULES_THAT_MOVE_CONSONANTS = frozenset({4, 5, 8})
 _PUNCTUATION = ".,?!~"
 _LONGEST = 8
 _all_syllables = re.compile(f"[가-힣]{{1,{_LONGEST}}}").fullmatch
-_all_latin = re.compile("[A-Za-z]+[ㅏ-ㅣ]?").fullmatch
+_all_latin = re.compile("[a-z]+|[A-Za-z]+[ㅏ-ㅣ]").fullmatch
 _has_syllable = re.compile("[가-힣]").search
 _has_letter = re.compile("[A-Za-zㄱ-ㅣ가-힣]").search
 
@@ -134,7 +134,8 @@ def phrase_tables(sources: Iterable[Rates]) -> tuple[Table, Table, Table]:
                     table, seen, meant = rhymes, seen[1:], vowel + final
                 elif seen.endswith(vowel + final):
                     table, seen, meant = initials, seen.removesuffix(vowel + final), initial
-            if seen and seen != meant:
+            is_number = table is phrases and meant and seen.isdigit()
+            if seen and seen != meant and not is_number:
                 table[seen, meant, rule] = max(rate, table.get((seen, meant, rule), 0))
     return _table(phrases), _table(initials), _table(rhymes)
 

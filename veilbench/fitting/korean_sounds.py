@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import log
+from typing import TypeAlias
 
 from veilbench.fitting.korean_data import Example
 from veilbench.obfuscation.korean.letters import (
@@ -13,11 +14,12 @@ from veilbench.obfuscation.korean.letters import (
 )
 from veilbench.restoration.korean.skeleton import PLAIN_VOWEL
 from veilbench.restoration.korean.sounds import EDGE, OPEN
+from veilbench.restoration.korean.statistics import Origins
 from veilbench.text.hangul import FINALS, INITIALS, LETTERS_OF, VOWELS
 
-Changes = dict[int, dict[str, dict[str, float]]]
+Changes: TypeAlias = dict[int, dict[str, dict[str, float]]]
 """By rule, then by what was meant: how often each other thing is seen."""
-Inverse = dict[str, list[tuple[str, list[int], float]]]
+Inverse: TypeAlias = dict[str, Origins]
 
 _JUNCTION_RULES = frozenset({1, 3, 4, 5, 7, 8})
 _VOWEL_RULES = frozenset({2, 4, 6})
@@ -125,14 +127,14 @@ def _possible_junction_changes() -> Iterator[tuple[int, str, str, float]]:
         for merged in MERGED_FINALS.get(final, ""):
             yield 3, meant, merged + initial, 0.04
         for added in FINALS[1:] if final == OPEN else ():
-            yield 7, meant, added + initial, 0.006 if initial == EDGE else 0.001
+            yield 7, meant, added + initial, 0.006 if initial == EDGE else 0.003
 
 
 def _invert(changes: Changes, parts: Sequence[str], frequencies: Counter[str]) -> Inverse:
     ways: dict[str, list[tuple[float, str, frozenset[int]]]] = defaultdict(list)
     for meant in parts:
         for (seen, rules), rate in _chains(changes, meant).items():
-            ways[seen].append((-log(rate), meant, rules))
+            ways[seen].append((log(1 / rate), meant, rules))
     return {seen: _worth_trying(seen, found, frequencies) for seen, found in ways.items()}
 
 
@@ -150,14 +152,14 @@ def _chains(changes: Changes, meant: str) -> dict[tuple[str, frozenset[int]], fl
 
 def _worth_trying(
     seen: str, ways: list[tuple[float, str, frozenset[int]]], frequencies: Counter[str]
-) -> list[tuple[str, list[int], float]]:
+) -> Origins:
     """Leave out a way if fewer rules do the same, or if it is far less likely than the best."""
 
     def surprise(cost: float, meant: str) -> float:
         return cost - log(frequencies[meant] + 0.01)
 
-    bar = min(surprise(cost, meant) for cost, meant, _ in ways) + 8
-    kept: list[tuple[str, list[int], float]] = []
+    bar = min(surprise(cost, meant) for cost, meant, _ in ways) + 9
+    kept: Origins = []
     for cost, meant, rules in sorted(
         ways, key=lambda way: (len(way[2]), way[0], way[1], sorted(way[2]))
     ):

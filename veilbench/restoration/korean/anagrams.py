@@ -4,24 +4,27 @@ import re
 from collections.abc import Iterator
 from math import lgamma
 
-from veilbench.restoration.korean.detector import ANAGRAM, Prices
+from veilbench.restoration.korean.detector import ANAGRAM
 from veilbench.restoration.korean.language_model import LanguageModel
+from veilbench.restoration.korean.prices import Prices
 from veilbench.restoration.korean.search import Arc
-from veilbench.restoration.korean.tuning import T
 
 # The authors' generator moves punctuation too.
 _WORD = re.compile(r"(?<!\S)[가-힣][가-힣ㄱ-ㅣ.,?!~]{2,9}(?!\S)")
 _RUN = re.compile(r"(?<![가-힣])[가-힣]{3,10}(?![가-힣])")
+_DEAREST = 5.0
 _BEAM = 8
+_ORDERS_TRIED = 3
 
 
 def anagrams(text: str, prices: Prices, model: LanguageModel) -> Iterator[Arc]:
-    if prices[ANAGRAM] > T["anamax"]:
+    if prices[ANAGRAM] > _DEAREST:
         return
     spans = {word.span() for pattern in (_WORD, _RUN) for word in pattern.finditer(text)}
     for start, end in sorted(spans):
         word = text[start:end]
-        cost = prices[ANAGRAM] + T["anagram"] + T["ways"] * lgamma(max(len(word) - 1, 3))
+        # The more orders a word has, the less likely is any one of them.
+        cost = prices[ANAGRAM] + 0.7 * lgamma(max(len(word) - 1, 3)) - 0.5
         for order in _likely_orders(word, model):
             if order != word:
                 yield Arc(start, end, cost, order, respell=True)
@@ -44,4 +47,4 @@ def _likely_orders(word: str, model: LanguageModel) -> list[str]:
         beam = sorted(longer)[:_BEAM]
     ending = symbol_of[word[-1]] + " "
     ranked = sorted((total + read(state, ending)[0], order) for total, order, state, _ in beam)
-    return [order + word[-1] for _, order in ranked[: T["orders"]]]
+    return [order + word[-1] for _, order in ranked[:_ORDERS_TRIED]]

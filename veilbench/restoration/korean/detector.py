@@ -1,7 +1,6 @@
 """Guesses which rules were used on a text, so that undoing the others can be made dear."""
 
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 
@@ -9,34 +8,31 @@ from veilbench.restoration.korean.language_model import symbols_of
 from veilbench.restoration.korean.statistics import DetectorWeights
 from veilbench.text.hangul import LETTERS_OF
 
-# The outputs are numbered like the rules, with two more. Rule 15 stands for added spaces.
+# The outputs are numbered like the rules, with two more. SPACING stands for added spaces.
 DISGUISED = 0
-CROSS_SCRIPT, LATIN, SEMANTIC, SPACING, ANAGRAM, SYMBOLS = 10, 12, 14, 15, 16, 17
+CROSS_SCRIPT, ROTATION, LATIN, SEMANTIC, SPACING, ANAGRAM, SYMBOLS = 10, 11, 12, 14, 15, 16, 17
 DROPPED_SPACES = 18
 OUTPUTS = 19
 STEPS_PER_LOGIT = 24
 
-Prices: TypeAlias = list[float]
-"""For each output, what undoing it once costs on top of the channel's own cost."""
-
 
 def features_of(text: str) -> set[str]:
-    """Characters and their pairs, the letters where syllables meet, and word lengths."""
+    """Characters and their pairs, the letters where syllables meet, and lengths."""
     padded = f" {symbols_of(text)} "
     features = {*padded, *map("".join, pairwise(padded))}
     final = " "
     for character in padded:
         if letters := LETTERS_OF.get(character):
-            features.add(f"j:{final}{letters[0]}")
-            features.add(f"s:{letters[0]}{letters[1]}")
+            features.add(f"junction:{final}{letters[0]}")
+            features.add(f"start:{letters[0]}{letters[1]}")
             final = letters[2]
         else:
-            features.add(f"e::{final}")
+            features.add(f"end:{final}")
             final = " "
     lengths = [len(word) for word in padded.split()]
-    features.update([f"w::{min(length, 16)}" for length in lengths])
-    features.add(f"m::{min(3 * len(text) // (len(lengths) + 1), 30)}")
-    features.add(f"n::{min(len(text) // 6, 15)}")
+    features.update([f"word:{min(length, 16)}" for length in lengths])
+    features.add(f"mean:{min(3 * len(text) // (len(lengths) + 1), 30)}")
+    features.add(f"length:{min(len(text) // 6, 15)}")
     return features
 
 

@@ -5,24 +5,30 @@ They also drop inserted symbols.
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from math import inf
 
-from veilbench.restoration.korean.detector import LATIN, Prices
+from veilbench.restoration.korean.detector import LATIN
 from veilbench.restoration.korean.prefix_table import PrefixTable
+from veilbench.restoration.korean.prices import Prices
 from veilbench.restoration.korean.search import Arc
 from veilbench.restoration.korean.statistics import Meanings
-from veilbench.restoration.korean.tuning import T
-from veilbench.text.hangul import FINALS, LETTERS_OF, SYLLABLE_OF
+from veilbench.text.hangul import FINALS, SYLLABLE_OF
 
 REAL_LETTER = 0
 """The rule number of a letter that stands for itself."""
 
 # Kept whole or not at all: a word in another script, a number, an emoji with its marks.
 _UNIT = re.compile(
-    r"[^\W\d_가-힣ㄱ-ㅣ]+|\d+(?:[.,:]\d+)*|.[\ufe0f\u200d\u20e3]+|[가-힣 ]+|.", re.DOTALL
+    r"""[A-Za-zÀ-ÖØ-öø-ɏ]+ | [^\W\d_A-Za-zÀ-ɏ가-힣ㄱ-ㅣ]+ | \d+(?:[.,:]\d+)*
+    | .[\ufe0f\u200d\u20e3]+""",
+    re.DOTALL | re.VERBOSE,
 )
-_UNIT = re.compile(r"[A-Za-z]+|\d+(?:[.,:]\d+)*|.[\ufe0f\u200d\u20e3]+|.", re.DOTALL)
-_GLYPH = re.compile(r"[^가-힣\s]")
 _WORD = re.compile(r"\S+")
+_SPLIT_COST = 1.0
+# A glyph beside a bare letter speaks for itself, whatever the detector says.
+_DEAREST_GLYPH = 4.0
+_WHOLE_WORD_BONUS = 1.0
 
 
 class Glyphs:
@@ -35,25 +41,25 @@ class Glyphs:
         self._phrases = PrefixTable(phrases)
         self._initials = PrefixTable(initials)
         self._rhymes = PrefixTable(rhymes)
+        self._first_characters = frozenset(key[0] for key in (*phrases, *initials))
 
     def arcs(self, text: str, prices: Prices, *, read_latin: bool) -> list[Arc]:
         """Empty if nothing in `text` can stand for anything else."""
-        if not _GLYPH.search(text):
-            return []
         arcs = []
         for start, character in enumerate(text):
+            if character not in self._first_characters:
+                continue
             for end, (meant, rule, cost) in self._phrases.matches(text, start):
-                if rule == LATIN:
-                    if read_latin:
-                        arcs.append(Arc(start, end, cost + prices[rule], meant))
-                else:
+                is_number = (
+                    not meant and character.isdigit() and not text[start - 1 : start].strip()
+                )
+                if prices[rule] < inf and (read_latin or rule != LATIN) and not is_number:
                     arcs.append(Arc(start, end, cost + prices[rule], meant))
-            if character not in LETTERS_OF:
-                arcs += self._assembled(text, start, prices)
+            arcs += self._assembled(text, start, prices)
         if not arcs:
             return []
-        as_written = [Arc(*unit.span(), 0.0, unit[0]) for unit in _UNIT.finditer(text)]
-        return [*as_written, *arcs, *_dropped_words(text, arcs)]
+        arcs += list(_dropped_words(text, arcs))
+        return [*_as_written(text, arcs), *arcs]
 
     def _assembled(self, text: str, start: int, prices: Prices) -> Iterator[Arc]:
         """Syllables whose letters stand in a row, one of them perhaps as a glyph."""
@@ -62,11 +68,20 @@ class Glyphs:
                 if REAL_LETTER not in (initial_rule, rhyme_rule):
                     continue
                 rule = max(initial_rule, rhyme_rule)
-                price = min(prices[rule], T["hint"]) if rule else T["letters"]
+                price = min(prices[rule], _DEAREST_GLYPH) if rule else _SPLIT_COST
                 cost = initial_cost + rhyme_cost + price
                 yield Arc(start, end, cost, SYLLABLE_OF[initial, rhyme[0], rhyme[1:]])
                 if len(rhyme) == 1 and end < len(text) and text[end] in FINALS:
                     yield Arc(start, end + 1, cost, SYLLABLE_OF[initial, rhyme, text[end]])
+
+
+def _as_written(text: str, arcs: list[Arc]) -> Iterator[Arc]:
+    """The text itself, cut only where another arc could take over."""
+    joints = {0, len(text), *(arc.start for arc in arcs), *(arc.end for arc in arcs)}
+    for unit in _UNIT.finditer(text):
+        joints.difference_update(range(unit.start() + 1, unit.end()))
+    for start, end in pairwise(sorted(joints)):
+        yield Arc(start, end, 0.0, text[start:end])
 
 
 def _dropped_words(text: str, arcs: list[Arc]) -> Iterator[Arc]:
@@ -79,6 +94,6 @@ def _dropped_words(text: str, arcs: list[Arc]) -> Iterator[Arc]:
     for end, (start, cost) in dropped.items():
         if start < end and text[end : end + 1] in ("", " "):
             if text[start - 1 : start] == " ":
-                yield Arc(start - 1, end, cost + T["symword"], "")
+                yield Arc(start - 1, end, cost - _WHOLE_WORD_BONUS, "")
             if end < len(text):
-                yield Arc(start, end + 1, cost + T["symword"], "")
+                yield Arc(start, end + 1, cost - _WHOLE_WORD_BONUS, "")

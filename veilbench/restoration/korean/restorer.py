@@ -21,15 +21,10 @@ _REST_OF_LINK = re.compile(r"(?<=[/=#?&_+%-])\S+")
 _INVISIBLE = re.compile(
     f"(?<=[{_HANGUL}])[\u00ad\u034f\u180e\u200b-\u200f\u2060-\u2064\ufeff]++(?=[{_HANGUL}])"
 )
+_LINE = re.compile(r"[^\r\n]+")
 # The detector was fitted on sentences, so a long line is cut: at a full stop, or else at a space,
-# or else anywhere but inside a decomposed syllable.
-_SENTENCE = re.compile(
-    r"""(?=\S) (?: [^\r\n]{1,200}+ (?![^\r\n])
-                 | [^\r\n]{40,120} (?<=[.?!]) (?=\s)
-                 | [^\r\n]{40,120} (?=\s)
-                 | [^\r\n]{1,120} (?![\u1160-\u11ff]) | . )""",
-    re.VERBOSE,
-)
+# or else anywhere.
+_SENTENCE = re.compile(r"(?=\S)(?:.{1,200}+$|.{40,120}(?<=[.?!])(?=\s)|.{40,120}(?=\s)|.{1,120})")
 
 
 def restore_korean(text: str) -> EditedText:
@@ -38,7 +33,7 @@ def restore_korean(text: str) -> EditedText:
     kept = _kept_spans(text)
     starts, ends = [0, *(end for _, end in kept)], [*(start for start, _ in kept), len(text)]
     pieces = [text[start:end] for start, end in zip(starts, ends, strict=True)]
-    restored = _SENTENCE.sub(_restore_sentence, HIDDEN.join(pieces)).split(HIDDEN)
+    restored = _LINE.sub(_restore_line, HIDDEN.join(pieces)).split(HIDDEN)
     edits = [
         Edit(offset + start, offset + end, new, rules)
         for offset, before, after in zip(starts, pieces, restored, strict=True)
@@ -52,14 +47,18 @@ def _sentence_restorer() -> SentenceRestorer:
     return SentenceRestorer(load_statistics())
 
 
+def _restore_line(line: re.Match[str]) -> str:
+    """A line that needs nothing keeps its own code points, decomposed or not."""
+    composed = compose_syllables(line[0])
+    restored = _SENTENCE.sub(_restore_sentence, compose_syllables(_INVISIBLE.sub("", composed)))
+    return line[0] if restored == composed else restored
+
+
 def _restore_sentence(match: re.Match[str]) -> str:
-    """A sentence that needs nothing keeps its own code points, decomposed or not."""
     sentence = match[0].rstrip()
     if not _has_hangul(sentence):
         return match[0]
-    composed = compose_syllables(sentence)
-    restored = _sentence_restorer().restore(compose_syllables(_INVISIBLE.sub("", composed)))
-    return match[0] if restored == composed else restored + match[0][len(sentence) :]
+    return _sentence_restorer().restore(sentence) + match[0][len(sentence) :]
 
 
 def _kept_spans(text: str) -> list[tuple[int, int]]:

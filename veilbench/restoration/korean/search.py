@@ -5,7 +5,10 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from veilbench.restoration.korean.language_model import END, LanguageModel
-from veilbench.restoration.korean.tuning import T
+
+# At each place, only this many readings go on, and only those this close to the cheapest.
+_SIZE = 6
+_WIDTH = 7.5
 
 
 class Arc(NamedTuple):
@@ -30,10 +33,13 @@ Speller: TypeAlias = Callable[[str, int, int], Choices | None]
 """What a character may stand for, given its text, its index there and its place in the input."""
 
 _Reading: TypeAlias = tuple[float, int, Initials, str]
+"""The cost so far, the model's state, the initials allowed next (if limited), and the text."""
 _Beam: TypeAlias = dict[int, _Reading]
 
 
 class Search:
+    """`space_cost` is the cost of a space that was left out before a respelled syllable."""
+
     def __init__(
         self, model: LanguageModel, speller: Speller | None = None, space_cost: float = inf
     ) -> None:
@@ -59,7 +65,7 @@ class Search:
                     limit = self._respell(text, arc, columns, found, limit)
                 else:
                     limit = self._read(beam, arc.cost, arc.text, found, limit)
-            columns.append(_pruned(found, limit))
+            columns.append(_pruned(found, limit) if found else [])
         return min(
             (cost + model.read(state, END)[0], output) for cost, state, _, output in columns[-1]
         )
@@ -72,6 +78,7 @@ class Search:
         found: _Beam,
         limit: float,
     ) -> float:
+        """Follow `arc` a character at a time, giving up once the text as written is far ahead."""
         assert self._speller is not None
         start, end, cost, seen, _ = arc
         beam = columns[start]
@@ -85,7 +92,7 @@ class Search:
                 bar = limit
             else:
                 rivals = columns[min(start + index + 1, end - 1)]
-                bar = min(limit, rivals[0][0] + T["width"]) if rivals else limit
+                bar = min(limit, rivals[0][0] + _WIDTH) if rivals else limit
             if choices := self._speller(context, index, start):
                 if self._space_cost < inf and (index or text[start - 1 : start].strip()):
                     beam = self._with_spaces(beam)
@@ -116,7 +123,6 @@ class Search:
         """Extend each reading by `text`. Returns the cost above which readings are hopeless."""
         symbols, spelling_cost = self._model.encode(text)
         read = self._model.read
-        width = T["width"]
         for total, state, _, output in beam:
             total += cost + spelling_cost
             if total > limit:
@@ -125,8 +131,8 @@ class Search:
             total += extra
             if total <= limit and (state not in found or total < found[state][0]):
                 found[state] = total, state, (), output + text
-                if total + width < limit:
-                    limit = total + width
+                if total + _WIDTH < limit:
+                    limit = total + _WIDTH
         return limit
 
     def _choose(
@@ -137,7 +143,6 @@ class Search:
         find, first, costs = model.labels.find, model.first, model.costs
         backoffs, suffixes, successors = model.backoffs, model.suffixes, model.successors
         free_initials, syllables_of = choices
-        width = T["width"]
         for so_far, origin, initials, output in beam:
             for initial_cost, initial in initials or free_initials:
                 base = so_far + cost + initial_cost
@@ -163,11 +168,11 @@ class Search:
                     state = successors[node]
                     if state not in found or total < found[state][0]:
                         found[state] = total, state, following, output + syllable
-                        if total + width < limit:
-                            limit = total + width
+                        if total + _WIDTH < limit:
+                            limit = total + _WIDTH
         return limit
 
 
 def _pruned(found: _Beam, limit: float) -> list[_Reading]:
     """States differ, so sorting never compares further than cost and state."""
-    return sorted([reading for reading in found.values() if reading[0] <= limit])[: T["size"]]
+    return sorted([reading for reading in found.values() if reading[0] <= limit])[:_SIZE]

@@ -1,18 +1,44 @@
 """Restores one sentence: judge which rules were used, make it plain Hangul, then respell it."""
 
+import re
+from collections.abc import Container, Iterator
 from math import inf
+from typing import NamedTuple
 
 from veilbench.restoration.korean.anagrams import anagrams
-from veilbench.restoration.korean.detector import *
+from veilbench.restoration.korean.detector import DISGUISED, DROPPED_SPACES, LATIN, Detector
 from veilbench.restoration.korean.glyphs import Glyphs
 from veilbench.restoration.korean.language_model import LanguageModel
 from veilbench.restoration.korean.padding import echoes, fillers, spelled_out, stray_spaces
-from veilbench.restoration.korean.replacements import Replacements
+from veilbench.restoration.korean.prices import (
+    CAUTIOUS_FOR_GLYPHS,
+    CAUTIOUS_FOR_SYLLABLES,
+    Prices,
+    prices_from,
+)
+from veilbench.restoration.korean.replacements import Replacements, rotations
 from veilbench.restoration.korean.search import Arc, Search
 from veilbench.restoration.korean.sounds import Sounds, SoundSpeller
 from veilbench.restoration.korean.statistics import Statistics
-from veilbench.restoration.korean.tuning import T
 from veilbench.text.hangul import LETTERS_OF
+
+# A thorough reading is tried unless the detector's doubt passes this. It is accepted if it is
+# likelier than the sentence as written by a margin, which grows with that doubt.
+_MOST_DOUBT = 2.0
+_MARGIN, _MARGIN_PER_DOUBT = 6.0, 4.0
+# Three characters in a row that cost less than this together are taken as ordinary Korean.
+_ORDINARY = 19.0
+_SPACE_COST, _DEAREST_SPACES = 1.0, 2.5
+_DEAREST_LATIN = 2.0
+
+_LATIN_INSIDE_WORD = re.compile("[a-z][ㅏ-ㅛㅝ-ㅟㅢㅣ]|[가-힣][a-z]")
+_WORD_WITH_LATIN = re.compile(r"(?<!\S)\S*[a-z]\S* ?")
+
+
+class _Reading(NamedTuple):
+    text: str
+    gain: float
+    """How much cheaper it is than what was read."""
 
 
 class SentenceRestorer:
@@ -28,41 +54,64 @@ class SentenceRestorer:
 
     def restore(self, sentence: str) -> str:
         doubts = self._detector.doubts(sentence)
-        if doubts[DISGUISED] < T["gated"]:
-            prices = [
-                min(T.get(f"c{rule}", T["cap"]), T["scale"] * doubt) + T[f"o{rule}"]
-                for rule, doubt in enumerate(doubts)
-            ]
-            gain, restored = self._read(sentence, prices, False)
-            if gain > T["margin"] + T["gdoubt"] * doubts[DISGUISED]:
-                return restored
-        gain, restored = self._read(sentence, [T.get(f"k{r}", inf) for r in range(19)], True)
-        return restored
+        if doubts[DISGUISED] < _MOST_DOUBT:
+            text, gain = self._read_thoroughly(sentence, prices_from(doubts))
+            if gain > _MARGIN + _MARGIN_PER_DOUBT * doubts[DISGUISED]:
+                return text
+        return self._read_cautiously(sentence)
 
-    def _read(self, sentence, prices, cautious):
-        model = self._model
-        text, gain = sentence, 0.0
-        if arcs := self._glyphs.arcs(sentence, prices, read_latin=prices[LATIN] < T["latmax"]):
-            cost, text = Search(model).best(sentence, arcs)
-            gain = model.cost(sentence) - cost
-        if not text:
-            return 0.0, sentence
-        padding = [*fillers(text, model), *echoes(text), *spelled_out(text)]
-        if cautious and not padding:
-            surprises = model.surprises(text)
-            if max(map(sum, zip(surprises, surprises[1:], surprises[2:])), default=99) < T["gate"]:
-                return gain, text
+    def _read_thoroughly(self, sentence: str, prices: Prices) -> _Reading:
+        read_latin = prices[LATIN] < _DEAREST_LATIN and self._latin_is_disguise(sentence)
+        text, gain = self._read_glyphs(sentence, prices, read_latin=read_latin)
         arcs = [
-            *(Arc(i, i + 1, 0.0, character, True) for i, character in enumerate(text)),
-            *self._replacements.arcs(text, prices),
-            *anagrams(text, prices, model),
+            *_in_place(text, range(len(text))),
+            *anagrams(text, prices, self._model),
             *stray_spaces(text, prices),
-            *padding,
+            *self._padding(text),
         ]
-        space_cost = (
-            T["space_add"] + prices[DROPPED_SPACES] if prices[DROPPED_SPACES] < T["spmax"] else inf
-        )
-        cost, restored = Search(model, SoundSpeller(self._sounds, text, prices), space_cost).best(
-            text, arcs
-        )
-        return gain + model.cost(text) - cost, restored
+        cost, restored = self._respell(text, arcs, prices)
+        return _Reading(restored, gain + self._model.cost(text) - cost)
+
+    def _read_cautiously(self, sentence: str) -> str:
+        """Respells only where the language model stumbles, so clean text costs little."""
+        text, _ = self._read_glyphs(sentence, CAUTIOUS_FOR_GLYPHS, read_latin=False)
+        surprises = self._model.surprises(text)
+        odd = {
+            place
+            for start in range(len(text))
+            if sum(surprises[start : start + 3]) > _ORDINARY
+            for place in range(start - 1, start + 3)
+        }
+        padding = self._padding(text)
+        if not odd and not padding:
+            return text
+        return self._respell(text, [*_in_place(text, odd), *padding], CAUTIOUS_FOR_SYLLABLES)[1]
+
+    def _latin_is_disguise(self, sentence: str) -> bool:
+        """Clean Korean has English words too, so they are no evidence by themselves."""
+        if _LATIN_INSIDE_WORD.search(sentence):
+            return True
+        rest, count = _WORD_WITH_LATIN.subn("", sentence)
+        return count > 1 and self._detector.doubts(rest)[DISGUISED] < _MOST_DOUBT / 2
+
+    def _read_glyphs(self, sentence: str, prices: Prices, *, read_latin: bool) -> _Reading:
+        if arcs := self._glyphs.arcs(sentence, prices, read_latin=read_latin):
+            cost, text = Search(self._model).best(sentence, arcs)
+            if text not in ("", sentence):
+                return _Reading(text, self._model.cost(sentence) - cost)
+        return _Reading(sentence, 0.0)
+
+    def _padding(self, text: str) -> list[Arc]:
+        return [*fillers(text, self._model), *echoes(text), *spelled_out(text)]
+
+    def _respell(self, text: str, arcs: list[Arc], prices: Prices) -> tuple[float, str]:
+        arcs = [*arcs, *self._replacements.arcs(text, prices), *rotations(text, prices)]
+        space_price = prices[DROPPED_SPACES]
+        space_cost = _SPACE_COST + space_price if space_price < _DEAREST_SPACES else inf
+        speller = SoundSpeller(self._sounds, text, prices)
+        return Search(self._model, speller, space_cost).best(text, arcs)
+
+
+def _in_place(text: str, respelled: Container[int]) -> Iterator[Arc]:
+    for place, character in enumerate(text):
+        yield Arc(place, place + 1, 0.0, character, place in respelled and character in LETTERS_OF)

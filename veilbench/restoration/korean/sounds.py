@@ -6,27 +6,35 @@ for a side where there is no syllable.
 """
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import TypeAlias
 
 from veilbench.obfuscation.korean.letters import GLIDED_VOWELS, STRONGER_INITIALS
-from veilbench.restoration.korean.detector import Prices
+from veilbench.restoration.korean.prices import Prices
 from veilbench.restoration.korean.search import Choices, Initials, Syllables
-from veilbench.restoration.korean.skeleton import PLAIN_INITIAL
 from veilbench.restoration.korean.statistics import Channel, Origins
-from veilbench.restoration.korean.tuning import T
 from veilbench.text.hangul import LETTERS_OF, SYLLABLE_OF
 
 OPEN = "-"
 EDGE = "|"
 
 _WORD = re.compile("(?<![가-힣])[가-힣]{1,8}(?![가-힣])")
-_PLAIN_INITIAL = frozenset(s for s, parts in LETTERS_OF.items() if parts[0] in STRONGER_INITIALS)
-_PLAIN_VOWEL = frozenset(s for s, parts in LETTERS_OF.items() if parts[1] in GLIDED_VOWELS)
-_STRONG_INITIAL = frozenset(s for s, parts in LETTERS_OF.items() if parts[0] in PLAIN_INITIAL)
-_GLIDED_VOWEL = frozenset(
-    s for s, parts in LETTERS_OF.items() if parts[1] in "".join(GLIDED_VOWELS.values())
-)
+_REACH = 10.0
+_AGAINST_COST = 2.0
+_SURE_PRICE, _SURE_BONUS = 4.5, 0.5
+
+
+def _syllables_with(position: int, letters: Iterable[str]) -> frozenset[str]:
+    wanted = set("".join(letters))
+    return frozenset(s for s, parts in LETTERS_OF.items() if parts[position] in wanted)
+
+
+# Rules 1 and 6 change all that they can in a word. For each: what it would have changed, and
+# what it leaves.
+_TRACES = {
+    rule: (_syllables_with(position, table), _syllables_with(position, table.values()))
+    for rule, position, table in ((1, 0, STRONGER_INITIALS), (6, 1, GLIDED_VOWELS))
+}
 
 _Finals: TypeAlias = list[tuple[float, str, Initials]]
 
@@ -48,23 +56,15 @@ class SoundSpeller:
     """Offers the syllables that each syllable of one text may stand for."""
 
     def __init__(self, sounds: Sounds, text: str, prices: Prices) -> None:
-        by_doubts = {(0, 0): _PricedSounds(sounds, prices)}
-        self._at = [by_doubts[0, 0]] * len(text)
-        # Rules 1 and 6 change all that they can in a word, so a plain letter speaks against them.
+        self._at = [_PricedSounds(sounds, prices)] * len(text)
+        priced = {(prices[1], prices[6]): self._at[0]}
         for word in _WORD.finditer(text):
-            doubts = (
-                _evidence(word[0], _PLAIN_INITIAL, _STRONG_INITIAL),
-                _evidence(word[0], _PLAIN_VOWEL, _GLIDED_VOWEL),
-            )
-            if doubts not in by_doubts:
-                raised = prices.copy()
-                for rule, evidence in zip((1, 6), doubts, strict=True):
-                    if evidence < 0:
-                        raised[rule] += T[f"unfit{rule}"]
-                    elif evidence > 0:
-                        raised[rule] = min(raised[rule], T["sure"]) - T["fit"]
-                by_doubts[doubts] = _PricedSounds(sounds, raised)
-            self._at[word.start() : word.end()] = [by_doubts[doubts]] * len(word[0])
+            key = _price_in(word[0], 1, prices), _price_in(word[0], 6, prices)
+            if key not in priced:
+                own = list(prices)
+                own[1], own[6] = key
+                priced[key] = _PricedSounds(sounds, own)
+            self._at[word.start() : word.end()] = [priced[key]] * len(word[0])
 
     def __call__(self, text: str, index: int, position: int) -> Choices | None:
         if text[index] not in LETTERS_OF:
@@ -73,10 +73,13 @@ class SoundSpeller:
         return self._at[position].choices(text[index], following)
 
 
-def _evidence(word, plain, changed) -> int:
-    if not plain.isdisjoint(word):
-        return -1
-    return int(len(changed.intersection(word)) > 1)
+def _price_in(word: str, rule: int, prices: Prices) -> float:
+    untouched, changed = _TRACES[rule]
+    if not untouched.isdisjoint(word):
+        return prices[rule] + _AGAINST_COST
+    if len(changed.intersection(word)) > 1:
+        return min(prices[rule], _SURE_PRICE) - _SURE_BONUS
+    return prices[rule]
 
 
 class _PricedSounds:
@@ -96,12 +99,12 @@ class _PricedSounds:
 
     def _priced(self, origins: Origins) -> list[tuple[float, str]]:
         """Each origin that is within reach, once, cheapest first."""
-        prices, reach = self._prices, T["jwidth"]
+        prices = self._prices
         cheapest: dict[str, float] = {}
         for meant, rules, cost in origins:
             for rule in rules:
                 cost += prices[rule]
-            if cost < cheapest.get(meant, reach):
+            if cost < cheapest.get(meant, _REACH):
                 cheapest[meant] = cost
         return sorted(zip(cheapest.values(), cheapest, strict=True))
 
