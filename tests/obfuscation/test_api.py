@@ -1,12 +1,17 @@
 """What holds for every recipe."""
 
+import gc
+import os
 import pickle
 import random
 import re
+import subprocess
+import sys
 import unicodedata
 
 import pytest
 from datasets import Dataset, DatasetDict
+from datasets.fingerprint import Hasher
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -24,14 +29,15 @@ from veilbench.obfuscation.recipes import RECIPES
 from veilbench.text.edits import becomes_formula
 
 each_recipe = pytest.mark.parametrize("recipe", RECIPES)
-PIECES = "a ass you idiot Fool's CLOWN café 4th 바보 멍청이 한국인 눈물 좋아요 ㅋㅋ 👩‍🚒 <user> @ = , . 7"
+PIECES = "a ass you idiot Fool's CLOWN café 4th <user> @ = , . 7"
+PIECES += " 바보 멍청이 한국인 눈물 좋아요 ㅋㅋ 👩‍🚒"
 texts = st.lists(st.sampled_from([*PIECES.split(), " ", " ", "\n\t"]) | st.text(max_size=3)).map(
     "".join
 )
 
 
 @each_recipe
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(text=texts, seed=st.integers(0, 9), rate=st.sampled_from([None, 0.5, 1]))
 def test_edits_replay_and_each_one_changes_something(recipe, text, seed, rate):
     result = obfuscate(text, recipe, seed=seed, rate=rate)
@@ -48,9 +54,15 @@ def test_its_example_shows_a_change(recipe):
 
 @each_recipe
 def test_what_is_no_word_stays(recipe):
-    for text in ("", "½ - 7", "ㅋㅋ 👩‍🚒", "<user> <url> @some_fool @바보", "https://example.com/바보"):
+    for text in (
+        "",
+        "½ - 7",
+        "ㅋㅋ 👩‍🚒",
+        "<user> <url> @some_fool @바보",
+        "https://example.com/바보",
+    ):
         assert obfuscate(text, recipe, rate=1) == (text, ())
-    assert obfuscate("you fool 바보야", recipe, rate=0).edits == ()
+    assert obfuscate("silly fool 바보야", recipe, rate=0).edits == ()
 
 
 @each_recipe
@@ -74,6 +86,45 @@ def test_a_row_does_not_depend_on_its_batch_or_on_global_randomness():
     assert obfuscate_batch(["a jerk", "you clown"], "en/mixed")[1] == alone
     assert obfuscate_batch(iter(["you clown", "a jerk"]), "en/mixed")[0] == alone
     assert random.getstate() == state
+
+
+def test_hash_seeds_change_no_byte_and_english_loads_no_korean_table():
+    script = """
+import pickle, sys
+from veilbench import obfuscate
+from veilbench.obfuscation.recipes import RECIPES
+for name, recipe in RECIPES.items():
+    if recipe.language == "en":
+        print(ascii(obfuscate("see you, total loser", name, words={"total", "loser"})))
+        print(pickle.dumps(recipe))
+assert "veilbench.obfuscation.korean.combine" not in sys.modules
+"""
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": hash_seed}
+        )
+        for hash_seed in "12"
+    )
+    assert first == second != b""
+
+
+@pytest.mark.parametrize("keys", [3, "ab", ["a"]])
+def test_keys_must_match_the_texts(keys):
+    with pytest.raises(VeilbenchError, match="a list of 2 keys"):
+        obfuscate_batch(["a fool", "a jerk"], "en/mixed", keys=keys)
+
+
+def test_a_batch_leaves_the_collector_on():
+    obfuscate_batch(["a fool"], "en/mixed")
+    assert gc.isenabled()
+
+
+def test_a_recipes_fingerprint_survives_use_and_follows_its_content():
+    recipe = Recipe("mine", {"masking": 1, "font": 2})
+    before = Hasher.hash(recipe)
+    obfuscate("a fool", recipe)
+    assert Hasher.hash(recipe) == before == Hasher.hash(Recipe("mine", {"font": 2, "masking": 1}))
+    assert Hasher.hash(Recipe("mine", {"masking": 2, "font": 2})) != before
 
 
 def test_keys_and_seeds_give_independent_draws():

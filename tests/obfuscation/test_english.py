@@ -58,7 +58,9 @@ def test_substitution_takes_six_letters_in_ten():
 
 def test_composite_chains_two_or_three_different_techniques():
     chains = {edit.rules for edit in obfuscate("stupid " * 300, "en/composite").edits}
-    assert {len(set(chain[1:])) for chain in chains} == {len(chain) - 1 for chain in chains} == {2, 3}
+    assert (
+        {len(set(chain[1:])) for chain in chains} == {len(chain) - 1 for chain in chains} == {2, 3}
+    )
 
 
 def test_a_first_word_is_still_disguised_without_becoming_a_formula():
@@ -99,3 +101,15 @@ def test_realistic_adds_a_quarter_of_the_abbreviations_to_mixed():
     disguised = tuple(edit for edit in edits if edit.rules != ("abbreviation",))
     assert disguised == obfuscate(text, "en/mixed").edits
     assert 210 < len(edits) - len(disguised) < 290
+
+
+def test_no_step_of_a_composite_repeats_or_hides_a_space():
+    for key in range(300):
+        (edit,) = obfuscate("trash", "en/composite", key=key).edits
+        assert "  " not in edit.text
+        assert (" " in edit.text) == ("spacing" in edit.rules)
+
+
+def test_a_silent_e_stays_silent():
+    respelled = {obfuscate("hate", "en/phonetic", key=key).text for key in range(30)}
+    assert respelled == {"hayte", "haite"}

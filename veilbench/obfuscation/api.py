@@ -13,6 +13,7 @@ from veilbench.obfuscation.english.policies import SCOPE
 from veilbench.obfuscation.english.targets import word_list
 from veilbench.obfuscation.recipe import Recipe, checked_share
 from veilbench.obfuscation.recipes import RECIPES, resolve_recipe
+from veilbench.text.collector import collector_paused
 from veilbench.text.edits import EditedText
 from veilbench.text.limits import check_text, check_texts
 from veilbench.text.randomness import Draw, keyed_draws
@@ -59,10 +60,11 @@ def obfuscate_batch(
         if len(given) != len(batch) or isinstance(keys, str):
             raise VeilbenchError(f"keys must be a list of {len(batch)} keys, one for each text.")
         names = [text if key is None else str(key) for text, key in zip(batch, given, strict=True)]
-    return [
-        disguise(text, keyed_draws(seed, scope, normalize("NFC", name)))
-        for text, name in zip(batch, names, strict=True)
-    ]
+    with collector_paused():
+        return [
+            disguise(text, keyed_draws(seed, scope, normalize("NFC", name)))
+            for text, name in zip(batch, names, strict=True)
+        ]
 
 
 def _whole(seed: int) -> int:

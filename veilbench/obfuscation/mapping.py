@@ -9,6 +9,7 @@ from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.obfuscation.api import RecipeLike, obfuscate_batch
 from veilbench.obfuscation.recipe import Recipe
 from veilbench.obfuscation.recipes import resolve_recipe
+from veilbench.text.collector import collector_paused
 
 
 def obfuscate_dataset(
@@ -33,7 +34,7 @@ def obfuscate_dataset(
     from veilbench.text.arrow import EDITS_TYPE
 
     if not (words is None or isinstance(words, str)):
-        words = tuple(words)
+        words = tuple(sorted(words, key=str))  # A set's order would change the cache key.
     obfuscate_batch([], recipe, seed=seed, rate=rate, words=words)  # Fail before any worker starts.
     step = _Step(resolve_recipe(recipe), column, output_column, id_column, seed, rate, words)
     # Declared, because a first batch without edits would leave their type unknown.
@@ -68,6 +69,7 @@ class _Step:
     words: Iterable[str] | None
     version: str = __version__
 
+    @collector_paused()
     def __call__(self, batch: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
         texts = batch[self.column]
         results = obfuscate_batch(

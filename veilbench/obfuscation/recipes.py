@@ -36,7 +36,7 @@ RECIPES = {
         Recipe(
             "en/mixed",
             list(POLICIES.values()),
-            description="The text draws one of three policies, and each target a technique from it.",
+            description="Each text draws one of three policies, and each target a technique.",
         ),
         Recipe(
             "en/realistic",

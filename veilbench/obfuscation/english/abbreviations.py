@@ -29,7 +29,7 @@ _RULES = (ABBREVIATION,)
 def abbreviate(
     text: str, flat: bytes, targets: Sequence[Span], draw: Draw, threshold: int
 ) -> list[Edit]:
-    """At each word the longest phrase that holds no target gets one chance. `flat` is the outline."""
+    """At each word the longest phrase that holds no target gets one chance."""
     free = bytearray(flat.translate(_WORDS_ONLY))
     for start, end in targets:
         free[start:end] = b"~" * (end - start)

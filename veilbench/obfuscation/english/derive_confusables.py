@@ -15,10 +15,10 @@ from veilbench.errors import require_extra
 
 TABLE = Path(__file__).with_name("confusables.txt")
 _HEADER = """\
-# Letters that Unicode's confusables.txt (UTS #39) pairs with an ASCII letter: those of the Cyrillic,
-# Greek, Armenian and Latin scripts below U+0590, which common fonts draw. Letters with none of those
-# take their Cherokee or other Latin ones. Data © Unicode, Inc., under the Unicode License v3.
-# Written by derive_confusables.py.
+# Written by derive_confusables.py. Letters that Unicode's confusables.txt (UTS #39) pairs with an
+# ASCII letter: those of the Cyrillic, Greek, Armenian and Latin scripts below U+0590, which common
+# fonts draw. Letters with none of those take their Cherokee or other Latin ones.
+# Data © Unicode, Inc., under the Unicode License v3.
 """
 
 

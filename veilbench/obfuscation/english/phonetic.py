@@ -6,9 +6,10 @@ from functools import lru_cache
 from veilbench.text.randomness import Draw
 
 # Each pattern with its respellings, tried in this order at each position. The digraphs at the top
-# have none: matching them keeps their letters together.
+# have none: matching them keeps their letters together. Patterns begin with a letter, and look
+# behind only afterwards, because `re` passes over such an alternative at once.
 _SOUNDS = (
-    ("t?ch|sh|th|gh|wh", ""),
+    ("tch|ch|sh|th|gh|wh", ""),
     ("ph", "f"),
     ("ff?", "ph"),
     ("oo", "u"),
@@ -28,22 +29,22 @@ _SOUNDS = (
     ("oy", "oi"),
     ("ew", "oo"),
     ("ss", "zz"),
-    (r"\Bs$", "z"),
-    ("(?<=[aeiou])s(?=[aeiou])", "z"),
+    (r"s(?<=\ws)$", "z"),
+    ("s(?<=[aeiou]s)(?=[aeiou])", "z"),
     ("zz?", "s"),
-    (r"\Bing$", "in"),
-    (r"\Ber$", "ah ur"),
-    (r"\Bie$", "y"),
-    ("(?<=[^aeiou])y$", "ie ee"),
+    (r"ing(?<=\wing)$", "in"),
+    (r"er(?<=\wer)$", "ah ur"),
+    (r"ie(?<=\wie)$", "y"),
+    ("y(?<=[^aeiou]y)$", "ie ee"),
     ("mb$", "m"),
-    ("^wr", "r"),
-    ("^kn", "n"),
+    ("wr(?<=^wr)", "r"),
+    ("kn(?<=^kn)", "n"),
     ("j", "dj"),
-    (r"\Bi(?=[^aeiou])", "y"),
+    (r"i(?<=\wi)(?=[^aeiou])", "y"),
 )
 # Less like what people write, so used only on words that have nothing above.
 _VOWELS = (
-    ("(?<=[aeiou][^aeiou])ed?$", ""),  # silent, as in "hate"
+    ("e(?<=[aeiou][^aeiou]e)d?$", ""),  # silent, as in "hate"
     ("a(?=[^aeiou]ed?$)", "ay ai"),
     ("a", "ah"),
     ("e", "eh"),
@@ -55,7 +56,8 @@ _VOWELS = (
 
 _TIERS = [
     (
-        re.compile("|".join(f"({pattern})" for pattern, _ in table), re.ASCII | re.IGNORECASE),
+        # The empty group at the end of each alternative tells which one matched.
+        re.compile("|".join(f"(?:{pattern})()" for pattern, _ in table).encode()),
         [respellings.split() for _, respellings in table],
     )
     for table in (_SOUNDS, _VOWELS)
@@ -65,14 +67,16 @@ _LONGEST_CACHED = 24
 
 def _places(word: str) -> list[tuple[int, int, list[str]]]:
     """Where `word` can be respelled and how, in the capitals of what is replaced."""
-    shouting = len(word) > 1 and word.isupper()
+    lowered = word.encode("ascii", "replace").lower()
     for pattern, respellings in _TIERS:
         places = []
-        for match in pattern.finditer(word):
+        for match in pattern.finditer(lowered):
             if found := respellings[(match.lastindex or 1) - 1]:
-                if match[0][0] <= "Z":
+                start, end = match.span()
+                if word[start] <= "Z":
+                    shouting = len(word) > 1 and word.isupper()
                     found = [each.upper() if shouting else each.capitalize() for each in found]
-                places.append((*match.span(), found))
+                places.append((start, end, found))
         if places:
             return places
     return []
