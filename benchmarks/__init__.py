@@ -1,0 +1,1 @@
+"""Time every interface beside its peers: `python -m benchmarks --out DIR`."""
