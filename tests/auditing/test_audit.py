@@ -17,7 +17,11 @@ DATA = {"text": TOXIC + HARMLESS, "label": [1] * len(TOXIC) + [0] * len(HARMLESS
 RECIPE = "en/substitution"
 QUICK = {"recipes": RECIPE, "rates": [], "restore": False}
 QUICK_OPTIONS = ("--recipe", RECIPE, "--restore", "none", "--rates")
-MODEL_FILE = 'def score(texts):\n    return [float("idiot" in t or "loser" in t) for t in texts]\n'
+MODEL_FILE = """
+WORDS = {"idiot", "loser"}
+def score(texts):
+    return [bool(WORDS & set(text.split())) for text in texts]
+"""
 
 
 def keywords(texts):
@@ -36,10 +40,10 @@ def source(tmp_path):
 
 @pytest.fixture
 def model_file(tmp_path, monkeypatch):
+    """Named like a module that is already imported, and with a global that its function needs."""
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    monkeypatch.delitem(sys.modules, "my_model", raising=False)
-    (tmp_path / "my_model.py").write_text(MODEL_FILE)
-    return f"{tmp_path}/my_model.py:score"
+    (tmp_path / "csv.py").write_text(MODEL_FILE)
+    return f"{tmp_path}/csv.py:score"
 
 
 @pytest.mark.parametrize("rate", [None, 0.3])
@@ -164,6 +168,12 @@ def test_the_gate_follows_the_worst_condition(
     assert (f"FAIL {RECIPE}, default: f1" in printed.err) == bool(status)
     assert "FAIL clean" not in printed.err
     assert (tmp_path / "out" / "report.html").exists()
+
+
+def test_a_function_can_be_named_by_its_module(tmp_path, source, model_file, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "keyword_model.py").write_text(MODEL_FILE)
+    assert audit(source, "keyword_model:score", **QUICK).value("recall") == 12 / 18
 
 
 def test_a_function_that_is_not_there_is_named(source, model_file, refusal):

@@ -153,7 +153,7 @@ def test_finding_a_column(names, wanted, found):
         (["id", "body"], "text", "no column 'text'.*'id', 'body'"),
         (["Text", "TEXT"], "text", "fits 2 columns"),
         (["text", "text"], "text", "fits 2 columns"),
-        (["text", "tweet"], None, "Choose a column with --column"),
+        (["text", "obfuscated"], None, "Choose a column with --column"),
     ],
 )
 def test_a_wrong_column_lists_the_columns(names, wanted, message):

@@ -1,12 +1,14 @@
 """Turn whatever a user calls a model into one thing: texts in, probabilities out."""
 
 import re
+import runpy
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 from tqdm import tqdm
@@ -113,13 +115,13 @@ def load_scorer(model: Any, toxic_labels: Sequence[str] | None) -> Scorer:
 
 def _import(home: str, name: str) -> Any:
     """As Python would run it: a file sees its neighbours, and a module the current folder."""
-    folder, module = Path.cwd(), home
-    if home.endswith(".py"):
-        folder, module = Path(home).resolve().parent, Path(home).stem
-    sys.path.insert(0, str(folder))
+    is_file = home.endswith(".py")
+    sys.path.insert(0, str(Path(home).resolve().parent if is_file else Path.cwd()))
     try:
-        return attrgetter(name)(import_module(module))
-    except (ImportError, AttributeError, ValueError) as error:
+        # A file is run by its path: a module of the same name may already be imported.
+        module = SimpleNamespace(**runpy.run_path(home)) if is_file else import_module(home)
+        return attrgetter(name)(module)
+    except (ImportError, AttributeError, FileNotFoundError) as error:
         raise VeilbenchError(
             f"Cannot load {name!r} from {home} ({error}). "
             "Name a function as file.py:function or module:function."

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from veilbench.errors import VeilbenchError
 
-TEXT_NAMES = ("text", "comment", "comments", "comment_text", "tweet", "message", "sentence")
+# With "obfuscated" here, our own output is ambiguous, and its original is not picked by default.
+TEXT_NAMES = (
+    "text", "comment", "comments", "comment_text", "tweet", "message", "sentence", "obfuscated",
+)  # fmt: skip
 LABEL_NAMES = ("label", "labels", "toxic", "is_toxic")
 _LISTED = 40
 

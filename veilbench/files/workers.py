@@ -48,12 +48,12 @@ def finished(result: T) -> Future[T]:
 
 
 @contextmanager
-def local_workers(count: int) -> Iterator[Workers]:
+def local_workers(count: int, start_method: str | None = "spawn") -> Iterator[Workers]:
+    """Spawns by default, since a fork copies Arrow's threads in whatever state they are in."""
     if count == 1:
         yield Workers()
         return
-    # Forking would copy Arrow's threads in whatever state they are in.
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context(start_method), _follow_parent)
     try:
         yield Workers(pool.submit, count)
     except BrokenExecutor:
