@@ -56,7 +56,7 @@ def test_the_row_that_differs_is_shown(folder, rehash, capsys):
     assert main(["verify", str(folder)]) == 1
     out = capsys.readouterr().out
     assert f"test id {row_id}\n    text, stored   'altered'\n    text, rebuilt  " in out
-    assert ("does not hold the rows" in out) != rehash
+    assert ("augmented/test: content hash" in out) != rehash
 
 
 def test_a_manifest_that_misstates_its_inputs_fails(folder):
@@ -71,10 +71,20 @@ def test_missing_and_torn_files_are_named(folder):
     splits = read_manifest(folder).configs["augmented"]
     (folder / splits["prompt"].file).unlink()
     (folder / splits["tuning"].file).write_bytes(b"torn")
-    assert verify(folder).damage == (
-        f"{splits['prompt'].file} is missing",
-        f"{splits['tuning'].file} cannot be read",
-    )
+    missing, *unreadable = verify(folder).damage
+    assert missing.detail == f"{splits['prompt'].file} is missing"
+    assert [(each.check, each.split) for each in unreadable] == [
+        ("readable", "prompt"),
+        ("readable", "tuning"),
+    ]
+
+
+def test_a_card_that_loads_other_files_fails(folder):
+    splits = read_manifest(folder).configs["augmented"]
+    card = (folder / "README.md").read_text("utf-8")
+    swapped = card.replace(splits["prompt"].file, splits["tuning"].file)
+    (folder / "README.md").write_text(swapped, "utf-8")
+    assert [failure.check for failure in verify(folder).damage] == ["card"]
 
 
 def test_a_version_that_is_no_longer_built_has_its_hashes_checked(folder, capsys):

@@ -3,11 +3,13 @@
 import json
 import shutil
 from collections import Counter
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from veilbench.builders.oth_homoglyph import corpus as homoglyphs
 from veilbench.builders.registry import CORPORA, get_corpus
 from veilbench.cli.main import main
 from veilbench.release.validate import validate
@@ -37,8 +39,8 @@ def failed(folder):
     return {(f.check, f.config, f.split, f.row_id) for f in validate(folder)}
 
 
-def relabel_first_edit(row, rule):
-    return {"edits": [row["edits"][0] | {"rules": [rule]}, *row["edits"][1:]]}
+def first_edit(row, column="edits", **fields):
+    return {column: [row[column][0] | fields, *row[column][1:]]}
 
 
 def overwrite(row, start, text):
@@ -66,7 +68,19 @@ ROW_DAMAGE = [
         lambda _, first: {"original": first["original"]},
     ),
     ("davidson_obf", "mixed", "intensity", lambda row, _: {"intensity": row["intensity"] + 1}),
-    ("davidson_obf", "masking", "technique", lambda row, _: relabel_first_edit(row, "spacing")),
+    ("davidson_obf", "masking", "technique", lambda row, _: first_edit(row, rules=["spacing"])),
+    (
+        "davidson_obf",
+        "masking",
+        "technique",
+        lambda row, _: first_edit(row, rules=["masking", "spacing"]),
+    ),
+    ("davidson_obf", "mixed", "missing value", lambda row, _: first_edit(row, rules=None)),
+    ("davidson_obf", "mixed", "missing value", lambda *_: {"targets": [None]}),
+    ("oth_homoglyph", "augmented", "missing value", lambda *_: {"edits": [None]}),
+    ("oth_homoglyph", "augmented", "missing value", lambda row, _: first_edit(row, start=None)),
+    ("kotox", "hard", "missing value", lambda *_: {"rules": [1, 2, 3, None]}),
+    ("kotox", "hard", "missing value", lambda r, _: first_edit(r, "toxic_edits", rules=[None])),
     ("davidson_obf", "masking", "targets", lambda row, _: overwrite(row, 1, "*")),
     ("davidson_obf", "realistic", "realistic extends mixed", lambda *_: {"edits": []}),
     ("kotox", "hard", "edits replay", lambda *_: {"toxic_obfuscated": "바보"}),
@@ -101,7 +115,7 @@ def test_a_damaged_row_is_named(sample_release, tmp_path, corpus, config, check,
     rewrite(folder, config, "test", lambda t: with_rows(t, lambda rows: rows[-1].update(last)))
     found = failed(folder)
     assert (check, config, "test", last["id"]) in found
-    assert check == "missing value" or ("content hash", config, "test", None) in found
+    assert ("content hash", config, "test", None) in found
 
 
 @pytest.mark.parametrize(
@@ -111,6 +125,7 @@ def test_a_damaged_row_is_named(sample_release, tmp_path, corpus, config, check,
         (lambda table: table.slice(0, 0), {"row count"}),
         (lambda table: table.drop_columns("edits"), {"columns"}),
         (lambda table: table.set_column(0, "id", table["id"].cast(pa.string())), {"columns"}),
+        (lambda table: table.append_column("id", table["id"]), {"columns", "content hash"}),
         (lambda table: pa.concat_tables([table, table]), {"schema"}),
     ],
 )
@@ -138,6 +153,31 @@ def test_the_card_must_describe_the_files(sample_copy, damage):
     card = sample_copy / "oth_homoglyph/README.md"
     card.write_text(card.read_text("utf-8").replace(*damage), "utf-8")
     assert failed(card.parent) == {("card", None, None, None)}
+
+
+def test_the_manifest_must_list_the_card_and_name_the_lock(sample_copy):
+    folder = sample_copy / "davidson_obf"
+    (folder / "lock.json").write_text("{}")
+    edit_manifest(folder, lambda fields: fields["lock"].update(file="lock.json"))
+    edit_manifest(folder, lambda fields: fields["files"].remove("README.md"))
+    assert {failure.detail for failure in validate(folder)} == {
+        "lock.json is not the lock that the manifest names",
+        "the manifest does not list lock.json",
+        "the manifest does not list README.md",
+    }
+
+
+def test_an_older_version_is_held_to_its_own_manifest(sample_copy, monkeypatch, capsys):
+    folder = sample_copy / "oth_homoglyph"
+    kept = homoglyphs.CORPUS.configs[0]
+    later = (replace(kept, columns=kept.columns[:-1]),)
+    monkeypatch.setattr(homoglyphs, "CORPUS", replace(homoglyphs.CORPUS, configs=later))
+    assert {"columns", "configs and splits"} <= {check for check, *_ in failed(folder)}
+    monkeypatch.setattr(homoglyphs, "CORPUS", replace(homoglyphs.CORPUS, version="9.0.0"))
+    assert main(["validate", str(folder)]) == 0
+    assert "only its files, hashes and card" in capsys.readouterr().out
+    rewrite(folder, "augmented", "test", lambda table: table.sort_by("text"))
+    assert failed(folder) == {("content hash", "augmented", "test", None)}
 
 
 @pytest.mark.parametrize("corpus", CORPORA)

@@ -11,7 +11,7 @@ from veilbench.builders.sources import SOURCES, fetch, sha256_of
 from veilbench.cards.content import CardContent
 from veilbench.errors import VeilbenchError
 from veilbench.storage.layout import Config
-from veilbench.storage.manifest import InputFile, Lock
+from veilbench.storage.manifest import InputFile, Lock, Manifest
 from veilbench.storage.release import Release, Tables
 from veilbench.validation.failure import Check
 
@@ -78,6 +78,10 @@ class Corpus:
             for name in self.sources
         }
         return Inputs(files, seed, sample, lock or self.own_lock(sample), workers)
+
+    def builds(self, manifest: Manifest) -> bool:
+        """Whether the release has today's data version, with whatever seed or lock."""
+        return manifest.data_version.partition("+")[0] == self.version
 
     def own_lock(self, sample: bool) -> Path | None:
         return SAMPLES / f"{self.name}.{LOCK_FILE}" if self.lock and sample else self.lock

@@ -21,11 +21,15 @@ def data_files(manifest: Manifest) -> list[dict[str, Any]]:
     ]
 
 
+def card_features(config: Config) -> Any:
+    return config.features._to_yaml_list()
+
+
 def loading_metadata(release: Release, configs: Sequence[Config]) -> dict[str, Any]:
     infos = [
         {
             "config_name": config.name,
-            "features": config.features._to_yaml_list(),
+            "features": card_features(config),
             "splits": [
                 {"name": split, "num_bytes": table.nbytes, "num_examples": table.num_rows}
                 for _, split, table in release.splits(config.name)

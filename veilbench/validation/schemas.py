@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 import pandera.pandas as pandera
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from veilbench.storage.layout import Column, Config
 from veilbench.validation.failure import Failure
@@ -42,9 +45,21 @@ def type_failures(config: Config, split: str, table: pa.Table) -> Iterator[Failu
         if found.type != column.type:
             detail = f"{column.name} is {found.type}, expected {column.type}"
             yield Failure("columns", detail, config.name, split)
-        elif not column.nullable and table[column.name].null_count:
-            for row_id in table["id"].filter(table[column.name].is_null()).to_pylist():
+        elif not column.nullable:
+            missing = _holds_null(table[column.name].combine_chunks())
+            for row_id in table["id"].filter(missing).to_pylist():
                 yield Failure("missing value", column.name, config.name, split, row_id)
+
+
+def _holds_null(values: pa.Array) -> NDArray[np.bool_]:
+    """For each value, whether it or anything inside it is null."""
+    found: NDArray[np.bool_] = values.is_null().to_numpy(zero_copy_only=False)
+    if pa.types.is_struct(values.type):
+        for child in values.flatten():
+            found |= _holds_null(child)
+    elif pa.types.is_list(values.type):
+        found[pc.list_parent_indices(values).to_numpy()[_holds_null(values.flatten())]] = True
+    return found
 
 
 def value_failures(config: Config, split: str, table: pa.Table) -> Iterator[Failure]:

@@ -4,10 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from veilbench.builders.davidson_obf.layout import (
-    CONFIGS,
-    POLICY_CONFIGS,
-)
+from veilbench.builders.davidson_obf.layout import CONFIGS, POLICY_CONFIGS
 from veilbench.builders.davidson_obf.rows import intensity
 from veilbench.obfuscation.english.abbreviations import ABBREVIATION
 from veilbench.obfuscation.english.policies import PAPER_TECHNIQUES, POLICIES
@@ -32,7 +29,9 @@ def _edits_fit_config(release: Release) -> Iterator[Failure]:
             if counted != intensity(edits):
                 yield fail("intensity", f"is {counted}, but {intensity(edits)} targets changed")
             for start, end, _, rules in edits:
-                if not rules or rules[0] not in _ALLOWED_RULES[config]:
+                # Only a composite names more than one rule: its steps.
+                named_once = len(rules) == 1 or rules[:1] == ("composite",)
+                if not named_once or rules[0] not in _ALLOWED_RULES[config]:
                     yield fail("technique", f"{list(rules)} does not belong in this config")
                 elif (original[start:end].lower() in targets) == (rules[0] == ABBREVIATION):
                     yield fail("targets", f"{rules[0]} must not change the word at {start}:{end}")
