@@ -17,6 +17,7 @@ from veilbench.storage.release import read_release
         (is_latin_respelling, "바보야", False),
         (is_latin_respelling, "fool야", False),
         (is_latin_respelling, "ba보여", False),
+        (is_latin_respelling, "no바보야", False),
         (is_latin_respelling, "=ba보야", False),
         (is_transcription, "바카야", True),
         (is_transcription, "바보야", False),

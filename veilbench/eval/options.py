@@ -66,4 +66,5 @@ def recorded_command(table: str, profile: str, options: Options) -> str:
         if value is not None
         for word in (flag, str(value))
     ]
+    arguments += ["--trust-remote-code"] * bool(llm and llm.trust_remote_code)
     return command(table, *arguments, *["--baselines-only"] * options.baselines_only)

@@ -70,7 +70,7 @@ def _bertscore(context: Context) -> Score:
     def scorer() -> "BertScorer":
         from veilbench.models.bertscore import BertScorer
 
-        return BertScorer(BERTSCORE_MODEL)
+        return BertScorer(BERTSCORE_MODEL, revision)
 
     def score(outputs: Outputs) -> Estimate:
         texts, references, pair_ids = outputs

@@ -4,7 +4,6 @@ That package was last released in 2023 and fails on an empty text with transform
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,26 +13,19 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from veilbench.models.device import best_device
-from veilbench.models.revision import ModelUnavailable, model_revision
+from veilbench.models.pretrained import loading
 
 _LAYER = 9
 _BATCH_SIZE = 16
 
 
 class BertScorer:
-    def __init__(self, name: str) -> None:
-        self.revision = model_revision(name)
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        source = {"revision": None if Path(name).is_dir() else self.revision}
-        try:
+    def __init__(self, name: str, revision: str | None = None) -> None:
+        with loading(name, revision) as source:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
             config = transformers.AutoConfig.from_pretrained(name, **source)
             config.num_hidden_layers = min(_LAYER, config.num_hidden_layers)
             model = transformers.AutoModel.from_pretrained(name, config=config, **source)
-        # Each file format raises its own type of error.
-        except Exception as error:
-            raise ModelUnavailable(name, error) from error
         self._model = model.to(best_device().kind).eval()
 
     def score(self, texts: Sequence[str], references: Sequence[str]) -> NDArray[np.float64]:

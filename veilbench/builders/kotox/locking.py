@@ -23,10 +23,11 @@ _ALL_HANGUL = re.compile("[가-힣]+")
 
 
 def is_latin_respelling(word: str, rendering: str) -> bool:
-    """It has Latin letters, sounds much the same, and brings in no other syllable."""
+    """Latin letters replace some of its syllables, no other comes in, and it sounds alike."""
+    syllables = Counter(filter(LETTERS_OF.__contains__, rendering))
     return (
         _PARTLY_LATIN.fullmatch(rendering) is not None
-        and LETTERS_OF.keys() & set(rendering) <= set(word)
+        and syllables < Counter(word)
         and fuzz.ratio(_romanised(word), _romanised(rendering)) >= 60
     )
 

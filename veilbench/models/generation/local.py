@@ -13,29 +13,20 @@ from transformers.cache_utils import DynamicLayer
 from veilbench.errors import VeilbenchError
 from veilbench.models.device import best_device
 from veilbench.models.generation.chat import Message, OnReply, Reply, Request
-from veilbench.models.revision import ModelUnavailable
+from veilbench.models.pretrained import loading
 
 _BATCH_SIZE = 16
 
 
 def load_chat_model(name: str, revision: str | None, trust_remote_code: bool) -> tuple[Any, Any]:
     """The model, in 16 bits on a GPU, and its tokenizer."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     device = best_device()
     dtype = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(device.precision, torch.float32)
-    source = {
-        "revision": None if Path(name).is_dir() else revision,
-        "trust_remote_code": trust_remote_code,
-    }
-    try:
+    with loading(name, revision, trust_remote_code) as source:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
         if tokenizer.chat_template is None:
             raise ValueError("it has no chat template, so it is not an instruction-tuned model")
         model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=dtype, **source)
-    # Each file format raises its own type of error.
-    except Exception as error:
-        raise ModelUnavailable(name, error) from error
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token
     return model.to(device.kind), tokenizer
