@@ -32,8 +32,9 @@ _DEPARTURES = (
     Table 16, the sanity check of Algorithm 1, true reverse liaison, and spaces that shift.""",
     """Rules are numbered as in Table 2; the paper's Tables 20 and 21 number rules 5 to 7 in another
     order. The ids in the authors' files are translated to these numbers.""",
-    """The paper does not say which rules may meet on one word. Here a rule never rewrites a word
-    whose earlier change it could hide, so each listed rule shows on both sides of a pair.""",
+    """The paper does not say which rules may meet on one word. Here a rule passes over words
+    whose earlier change it would wipe out, so each listed rule shows on both sides of a pair. The
+    rare exception is rule 1 followed by rule 4, where speech tenses the same initial anyway.""",
     """To a rule, a word is a run of Hangul syllables, without the punctuation that the authors'
     tokens include.""",
     """A rule rewrites its rate times the number of words, rounded down and at least one, or every

@@ -11,8 +11,8 @@ class Rule(NamedTuple):
 
     `kind` says where the rule may stand among others: a `word` rule anywhere, an `overlay` rule
     only on words that are already changed, a `sentence` rule only as the last step.
-    `follows` holds the rules whose words it may rewrite again. It leaves out each rule whose
-    mark it could undo or hide, which is what keeps every rule visible in the final text.
+    `follows` holds the rules whose words it may rewrite again. It leaves out the rules whose
+    mark it would undo or hide, so that they stay visible. Rule 4 after rule 1 is a rare exception.
     """
 
     number: int
