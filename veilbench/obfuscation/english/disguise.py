@@ -70,6 +70,7 @@ class EnglishDisguiser:
         edits = []
         result = ""
         position = 0
+        rules: tuple[str, ...]
         technique, rules = choices[0]
         has_accents = 126 in flat  # a tilde
         for start, end in targets:
