@@ -24,15 +24,16 @@ from veilbench.restoration.shipped import write_statistics
 from veilbench.restoration.word_costs import WORDFREQ_NOTICE, english_costs, read_word_costs
 
 NOTICES = [
-    "letters, idioms: character counts from, and a few irregular spellings of, the seen keys of Cooper, Blanco and Surdeanu 2025, 'The Lies "
-    "Characters Tell' (released publicly, with no licence file); Unicode's character "
-    "names and confusables data (Unicode License v3, https://www.unicode.org/license.txt); and "
-    "model-written shapes.",
+    "letters, idioms: character counts from the seen keys of Cooper, Blanco and Surdeanu 2025, "
+    "'The Lies Characters Tell' (released publicly, with no licence file), and its few irregular "
+    "spellings; Unicode's character names and confusables data (Unicode License v3, "
+    "https://www.unicode.org/license.txt); and model-written shapes.",
     f"real_words: {WORDFREQ_NOTICE}",
 ]
 LANGUAGES = "bg ca cs da de el en es fi fr hu is it lt lv mk nb nl pl pt ro ru sh sk sl sv tr uk vi"
 
 _RAREST_REAL_WORD = 16.5  # below this, the lists are mostly typing mistakes
+_LONGEST_MISTAKEN = 8  # a longer Russian or Greek word does not spell English by chance
 _RAREST_KEY = 14.0
 _NAMED_LETTER = re.compile(
     r"(?:LATIN|MODIFIER) .*?(?:LETTER|CAPITAL|SMALL) (?:[A-Z-]+ )*?([A-Z])(?: WITH .*| BAR)?"
@@ -108,9 +109,11 @@ def _real_words(lookalikes: Lookalikes, languages: Sequence[str]) -> dict[str, A
         for word, cost in read_word_costs(language).items():
             if cost > _RAREST_REAL_WORD:
                 break
-            # wordfreq folds case, which also rewrites the Greek final sigma.
-            word = word[:-1] + "ς" if word.endswith("σ") else word
-            if not word.isascii() and lookalikes.read(word).is_english and _is_one_script(word):
+            if word.isascii() or (len(word) > _LONGEST_MISTAKEN and _script(word[0]) != "LATIN"):
+                continue
+            # wordfreq folds case, and the Greek final sigma with it. Capitals have other shapes.
+            forms = {word, re.sub("σ$", "ς", word), word.upper()}
+            if any(lookalikes.read(form).is_english for form in forms) and _is_one_script(word):
                 # A borrowing such as café is as good as any English word.
                 borrowed = language == "en" and len(word) > 3 and _script(word[0]) == "LATIN"
                 found[word] = min(0 if borrowed else cost, found.get(word, cost))
@@ -183,16 +186,18 @@ def _from_shapes() -> Iterator[tuple[str, str, float]]:
 
 
 def _counted(spellings: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, str, float]]:
-    """From the seen spellings that have one character for each letter of their key."""
+    """From the spellings that have one character for each letter of their key."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for key, written in spellings.items():
-        for spelling in written:
-            # Some entries are real Russian words, filed under a meaningless key.
-            if len(spelling) == len(key) and english_costs().get(key, inf) < _RAREST_KEY:
-                for character, letter in zip(spelling, key, strict=True):
-                    if character.isalpha() and not character.isascii():
-                        counts[character][letter] += 1
+        for spelling in (spelling for spelling in written if len(spelling) == len(key)):
+            for character, letter in zip(spelling, key, strict=True):
+                if character.isascii() or not (character.isalpha() and letter.isalpha()):
+                    continue
+                if english_costs().get(key, inf) < _RAREST_KEY:
+                    counts[character][letter] += 1
+                else:  # many are Russian words, filed under the letters that they resemble
+                    yield character, letter, 3.5
     for character, letters in counts.items():
         for letter, count in letters.items():
-            if letter.isalpha() and count >= letters.total() / 20:
+            if count >= letters.total() / 20:
                 yield character, letter, 0.3 - 1.5 * log(count / (letters.total() + 1))

@@ -10,7 +10,9 @@ from veilbench.text.protected import protected_spans
 
 BLANK = "\0"
 # UTF-8 that was read as Latin-1 or Windows-1252 is damage, not disguise.
-MOJIBAKE = "[\xc2-\xf4][\x80-\x9f]|[\xc2\xc3\xe2\xe3\xef\xf0][\xa0-\xbf€Ÿ]"
+MOJIBAKE = (
+    "[\xe0-\xef][\x80-\xbf]{2}|[\xc2-\xf4][\x80-\x9f]|[\xc2\xc3\xe2\xe3\xef\xf0][\xa0-\xbf€Ÿ]"
+)
 
 _CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
 # The look-behind keeps the masks of f##k from counting as a hashtag.

@@ -14,7 +14,7 @@ _STRANGEST_WORD = 28.0
 _STRETCH = 6.0
 
 _QUANTITY = re.compile(
-    r"[$€£¥]?\d+(?:st|nd|rd|th|[ap]m|[kmgt]?(?:b|hz|w|m|g|l|v)|[skxpdhcfi]|ms|mins?|secs?|hrs?|yrs?|yo"
+    r"[$€£¥]?\d+(?:(?<=1)st|(?<=2)nd|(?<=3)rd|th|[ap]m|[kmgt]?(?:b|hz|w|m|g|l|v)|[skxpdhcfi]|ms|mins?|secs?|hrs?|yrs?|yo"
     r"|lbs?|oz|ft|in|mi|mph|fps|px|pts?|em|ish|ers?|bit|[$%])?|\d+[x*+]\d+|0x[0-9a-f]+|v\d+"
 )
 _RUN = re.compile(r"(.)\1\1+")
@@ -45,8 +45,12 @@ def cost_as_written(lower: str) -> float:
         return 8 + 3.5 * len(lower)
     if numbered := _NUMBERED.fullmatch(lower):  # python3, top10, 2day
         word = numbered[1] or numbered[2]
-        cost = min(cost, (words.costs.get(word, inf) if len(word) > 1 else _LONE_LETTER) + 5)
-    return min(cost, 6 + 3.2 * len(lower))
+        cost = min(
+            cost,
+            (words.costs.get(word, inf) if len(word) > 1 else _LONE_LETTER)
+            + (5 if numbered[1] else 8),
+        )
+    return min(cost, 6 + 3.2 * len(lower) + 2 * ("0" in lower))
 
 
 def _new_word_cost(word: str) -> float:

@@ -3,7 +3,7 @@
 import re
 from math import inf
 
-from veilbench.obfuscation.english.lexicon import STOPWORDS
+from veilbench.obfuscation.english.lexicon import STOPWORDS, TOXIC_WORDS
 from veilbench.restoration.english.letter_case import cased_like, is_regular
 from veilbench.restoration.english.rewrites import (
     ELONGATION,
@@ -17,11 +17,12 @@ from veilbench.restoration.english.rewrites import (
 )
 from veilbench.restoration.english.search import BEAM, LONGEST_FORM, Match, search
 from veilbench.restoration.english.segmentation import segment
+from veilbench.restoration.english.sensitive_words import SENSITIVE_WORDS
 from veilbench.restoration.english.slips import slips
 from veilbench.restoration.english.vocabulary import has_triple, vocabulary
 
 _GOOD_ENOUGH = 12.0  # with a reading this likely, no other kind is looked for
-_LIKELIEST_HARMLESS = 10.5
+_LIKELIEST_HARMLESS = 12.5
 _HARMLESS = 0.3  # people take less trouble over a word that no filter watches for
 _HARMLESS_JOIN = 2.0
 _INFORMAL = 16.8  # tht, frm and shld are commoner than this
@@ -96,13 +97,17 @@ def _looks_innocent(form: str, parts: list[str]) -> bool:
 def _watched(form: str, limit: float, used: int = 0) -> list[Match]:
     lower = form.lower()
     # A longer form can bear a costlier disguise. Odd letters are weaker evidence than signs.
-    budget = 4.5 + min(len(form), 12)
+    budget, is_word = 5.5 + min(len(form), 12), False
     if lower.isalpha():
-        budget = max(budget, 9.5) if has_triple(lower) else min(budget - 2, 9.5)
+        if has_triple(lower):
+            budget = max(budget, 9.5)
+        else:
+            budget = min(budget - 3, 9.5)
+            is_word = vocabulary().costs.get(lower, inf) < 15.5  # "woop" stretches nothing
     return [
         Match(cost, cased_like(form, word), techniques)
         for cost, word, techniques in search(lower, True, limit, budget, used)
-        if techniques
+        if techniques and not (is_word and techniques == ELONGATION)
     ]
 
 
@@ -114,7 +119,7 @@ def _harmless(form: str, limit: float, used: int) -> list[Match]:
         budget += 0.5 * min(len(form), 12)
     elif has_triple(lower):
         budget, allowed = 9.5, ELONGATION | used
-    elif len(lower) < 5 or _is_informal(lower):
+    elif len(lower) < 4 or _is_informal(lower):
         return []
     return [
         _as_harmless(form, match)
@@ -138,7 +143,7 @@ def _any_word(form: str, limit: float, used: int = 0) -> list[Match]:
         return []
     matches = _watched(form, limit, used)
     if matches:
-        limit = min(limit, matches[0].cost + BEAM / 2)
+        limit = min(limit, matches[0].cost + (BEAM if matches[0].techniques & MASKING else 1))
     return matches + _harmless(form, limit, used) if limit > _LIKELIEST_HARMLESS else matches
 
 
@@ -188,10 +193,10 @@ def _several_words(form: str, limit: float, used: int) -> list[Match]:
     if found is None or len(found[1]) < 2 or found[1][-1] in ("a", "i"):
         return []
     cost, words = cost + found[0] + FIRST_USE[JOINING], found[1]
-    if not vocabulary().watched.isdisjoint(words):
+    if any(map(_is_often_disguised, words)):
         cost += 1.5
-    elif used == JOINING and not is_regular(form):
-        return []  # camelCase
+    elif used == JOINING and (not is_regular(form) or len(words[-1]) < 2):
+        return []  # camelCase, or a foreign ending
     else:
         cost += 6.0 if STOPWORDS.isdisjoint(words) else 3.0  # dataframe is a compound
     cased, start = [], 0
@@ -202,6 +207,14 @@ def _several_words(form: str, limit: float, used: int) -> list[Match]:
         cased.append(cased_like(written, word))
         start += len(word)
     return [Match(cost, " ".join(cased), used | techniques)] if cost < limit else []
+
+
+def _is_often_disguised(word: str) -> bool:
+    """Some watched words, such as "hook", are nearly always harmless."""
+    words = vocabulary()
+    singular = word.removesuffix("s")
+    is_listed = word in TOXIC_WORDS or word in SENSITIVE_WORDS or singular in SENSITIVE_WORDS
+    return is_listed or (word in words.watched and words.priors[word] < words.costs.get(word, inf))
 
 
 def _masked_phrase(form: str, limit: float) -> list[Match]:

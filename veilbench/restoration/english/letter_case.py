@@ -8,6 +8,7 @@ from veilbench.restoration.english.vocabulary import vocabulary
 _RISES = re.compile("[a-z][A-Z]").findall
 _HUMPS = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z]+").findall
 _ACRONYM_WITH_ENDING = re.compile("[A-Z]+(?:s|es|ed|ing)|LaTeX").fullmatch
+_is_camel_case = re.compile("[A-Z][a-z]+[A-Z][a-z]{2,}").fullmatch
 _NAME_PREFIXES = frozenset({"e", "i", "m", "mc", "mac", "de", "di", "du", "la", "le", "van"})
 
 
@@ -25,7 +26,9 @@ def oddity(word: str) -> float:
     humps = [hump.lower() for hump in _HUMPS(word)]
     if len(word) < 4:
         return 4.5
-    could_be_name = humps[0] in _NAME_PREFIXES or words.plain.issuperset(humps)
+    could_be_name = (
+        bool(_is_camel_case(word)) or humps[0] in _NAME_PREFIXES or words.plain.issuperset(humps)
+    )
     return 2.9 if could_be_name else 10.0
 
 

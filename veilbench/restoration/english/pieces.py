@@ -1,7 +1,9 @@
 """Cut a text into pieces, which may be words or disguises, and the gaps between them."""
 
 import re
+from math import inf
 
+from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
 from veilbench.restoration.english.rewrites import EMOJI_LETTERS, FILLER, USUAL_LETTERS
 from veilbench.restoration.english.vocabulary import vocabulary
 from veilbench.restoration.untouchable import BLANK, MOJIBAKE, blank_addresses, blank_code, blanks
@@ -49,9 +51,14 @@ def _blank_before_word(sign: re.Match[str]) -> str:
 
 
 def _is_word(tag: str) -> bool:
-    """Whether what starts like a handle or a hashtag is a word whose first letter is a sign: @ss."""
+    """Whether a seeming handle or hashtag is a word whose first letter is a sign: @ss."""
     words = vocabulary()
     letters = tag.lower().rstrip("!").replace("#", "h").translate(USUAL_LETTERS)
-    return bool(_has_sign(tag)) or (
-        letters in words.watched and tag[1:].lower() not in words.plain and not tag[1:].isdigit()
+    if _has_sign(tag):
+        return True
+    rest = tag[1:].lower()
+    if rest.isdigit() or rest in words.plain:
+        return False
+    return letters in TOXIC_WORDS or (
+        letters in words.watched and words.costs.get(rest, inf) > 16.5
     )

@@ -21,7 +21,7 @@ _is_arithmetic = re.compile(r"[$#]?\d+(?:[*+&|^%]+\d+)*[$%+*!]*|[^\w@$]*|[$@]+")
 # What an innocent look takes off the cost of leaving a piece alone.
 _INNOCENT = (
     (re.compile(r"[A-Z]\d+|\d[A-Z]").fullmatch, 7.0),  # A55
-    (re.compile(r"[a-z]\d|\d[a-z]").fullmatch, 1.5),  # i7
+    (re.compile(r"[a-z][1-9]|[1-9][a-z]").fullmatch, 1.5),  # i7
     (re.compile(r"[a-z]\*[a-z]|[A-Z]+&[A-Z]+").fullmatch, 4.5),  # a*b, AT&T
     (re.compile(r"[A-Z]{2,5}s?").fullmatch, 5.0),  # an acronym
     (re.compile(r"[A-Z][A-Za-z]+").fullmatch, 3.5),  # a name
@@ -72,6 +72,8 @@ def _piece(piece: str) -> Piece:
         return Piece(cost + oddity(core), (reading,))
     if not core.isascii() and core.isalpha() and not word_judge().may_be_disguise(core):
         return Piece(cost, is_plain=len(core) > 2)
+    if lower.endswith("in") and lower in words.costs and f"{lower}g" in words.priors:
+        return Piece(cost)  # hatin
     if len(piece) < 2 or is_quantity(piece.lower().strip("!*+%")) or _is_arithmetic(piece):
         return Piece(cost)
     if not has_triple(lower):

@@ -1,6 +1,5 @@
 """The `en` method: read each odd piece of the text, and keep the readings that beat it."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
@@ -10,26 +9,32 @@ from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
 from veilbench.restoration.composition import in_sequence
 from veilbench.restoration.english.context import affinity
 from veilbench.restoration.english.pieces import split_parts
-from veilbench.restoration.english.spans import spans
 from veilbench.restoration.english.readings import SLACK, Piece, Reading, read_piece, read_together
-from veilbench.restoration.english.rewrites import CASE, SUBSTITUTION, technique_names
+from veilbench.restoration.english.rewrites import (
+    CASE,
+    ELONGATION,
+    JOINING,
+    PHONETIC,
+    SUBSTITUTION,
+    TYPO,
+    VOWELS,
+    technique_names,
+)
+from veilbench.restoration.english.spans import spans
+from veilbench.restoration.english.surroundings import is_foreign, is_near_code
 from veilbench.restoration.english.vocabulary import vocabulary
 from veilbench.restoration.homoglyph.restorer import restore_homoglyphs
 from veilbench.text.edits import Edit, EditedText, edited
 
 _APOSTROPHES = ("'", "’")
-_is_code = re.compile(
-    r"\w[(\[][^\s)\]]*[,)\]]|\w\(\w|\w ?[=!<>+*-]?= ?[\w'\"\[({-]|[a-z]{2}_[a-z]{2}|%[sd]\b|\\[a-z]|\w//"
-).search
-_has_code_sign = re.compile(r"[(\[=_%\\/]").search  # far quicker, and rules out most texts
-_CODE_REACH = 12  # parts to each side
 _PATH_GAPS = frozenset("_./\\")
 _PATH = 5.0
 _LIKELIEST_JOIN = 10.0
+_LETTERS_ONLY = PHONETIC | ELONGATION | VOWELS | TYPO | JOINING
 _WHOLE = 15.0
 _WORD = 14.0
 _SWALLOWED_WORD = 3.0
-_CONTEXT_WEIGHT = 0.7
+_CONTEXT_WEIGHT = 0.9
 _HABIT = 3.0  # a writer who has used a technique is likely to use it again
 
 
@@ -55,13 +60,19 @@ def _restore_spellings(text: str) -> EditedText:
     odd = {}
     for at in range(1, len(parts), 2):
         piece = parts[at]
-        if piece not in plain and not (found := read_piece(piece)).is_plain:
+        if piece in plain or (piece.istitle() and piece.lower() in plain):
+            continue
+        if not (found := read_piece(piece)).is_plain:
             is_ending = at > 1 and parts[at - 1] in _APOSTROPHES and len(piece) < 3
-            if not is_ending and piece not in ("I", "A"):
+            if not is_ending:
                 odd[at] = found
     if not odd:
         return EditedText(text, ())
     options = list(_options(parts, odd))
+    if any(not option.reading.techniques & ~_LETTERS_ONLY for option in options) and is_foreign(
+        parts, odd
+    ):
+        options = [option for option in options if option.reading.techniques & ~_LETTERS_ONLY]
     if not options:
         return EditedText(text, ())
     offsets = [0, *accumulate(map(len, parts))]
@@ -113,8 +124,7 @@ def _weighed(
         readings = (readings[0]._replace(text=readings[0].text.lower()),)
     if before in _PATH_GAPS or after in _PATH_GAPS:
         kept -= _PATH
-    near = "".join(parts[max(0, first - _CODE_REACH) : last + _CODE_REACH])
-    if _has_code_sign(near) and _is_code(near):
+    if is_near_code(parts, first, last):
         written = "".join(parts[first : last + 1])
         readings = tuple(reading for reading in readings if _is_blatant(written, reading))
     if len(readings) == 1 and kept - readings[0].cost > 2 * SLACK:

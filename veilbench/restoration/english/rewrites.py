@@ -39,17 +39,18 @@ FILLER = "\1"  # pads a letter that was drawn with several signs, such as |<, to
 _LEET = {
     "0": "o", "1": "i l", "2": "z to r", "3": "e", "4": "a for", "5": "s", "6": "g b", "7": "t l",
     "8": "b ate eat", "9": "g p", "@": "a o", "$": "s", "!": "i l", "|": "i l", "+": "t", "¢": "c",
-    "¥": "y", "€": "e", "£": "l e", "#": "h", "^": "a", "&": "and", "13": "b", "|3": "b",
+    "¥": "y", "€": "e", "£": "l e", "#": "h", "v": "u", "^": "a", "&": "and", "13": "b", "|3": "b",
 }  # fmt: skip
-_LETTER_SHAPES = {"l": "i", "i": "l", "v": "u", "vv": "w", "rn": "m", "q": "g", "qq": "gg"}
+_LETTER_SHAPES = {"l": "i", "i": "l", "vv": "w", "rn": "m", "q": "g", "qq": "gg"}
+_ALIKE = frozenset({"iy", "yi", "uv", "vu", "sz", "zs", "kc"})
 _SOUNDS = {
-    "ph": "f ff", "f": "ph gh", "k": "c ck cc", "c": "k ck s", "cc": "ck", "kk": "ck k", "ck": "c k",
-    "q": "ck k c", "kw": "qu", "z": "s", "zz": "ss", "s": "c z zz", "x": "cks ks ck", "ks": "x",
+    "ph": "f ff", "f": "ph gh", "k": "c ck cc", "c": "k ck", "cc": "ck", "kk": "ck k", "ck": "c k",
+    "q": "ck k c", "kw": "qu", "z": "s", "zz": "ss", "s": "z zz", "x": "cks ks ck", "ks": "x",
     "cks": "x", "j": "g", "dj": "j", "ch": "tch", "r": "wr", "n": "ng kn", "w": "wh", "m": "mb",
-    "y": "i ie", "i": "y ee", "ie": "y ee", "ee": "y ea i", "ea": "ee", "oo": "u ew", "u": "oo ou o",
-    "ew": "oo u", "ah": "a er", "a": "er", "eh": "e", "oh": "o oe", "uh": "u a er", "ur": "er ir",
-    "er": "ur ir", "ow": "ou oe", "ou": "ow", "ay": "ai a", "ai": "ay", "oy": "oi", "oi": "oy",
-    "shun": "tion", "ite": "ight",
+    "y": "i ie", "i": "y ee", "ie": "y ee", "ee": "y ea i", "ea": "ee", "oo": "u ew",
+    "u": "oo ou o", "ew": "oo u", "ah": "a er", "a": "er", "eh": "e", "oh": "o oe", "uh": "u a er",
+    "ur": "er ir", "er": "ur ir", "ow": "ou oe", "ou": "ow", "ay": "ai a", "ai": "ay a", "oy": "oi",
+    "oi": "oy", "shun": "tion", "ite": "ight", "se": "ce", "si": "ci", "sy": "cy",
 }  # fmt: skip
 
 
@@ -85,7 +86,7 @@ def _listed_steps() -> dict[str, list[Step]]:
 
 _LISTED = _listed_steps()
 USUAL_LETTERS = str.maketrans(
-    {written: meant[0] for written, meant in _LEET.items() if written in tuple("01345789@$!|+")}
+    {written: meant[0] for written, meant in _LEET.items() if written in tuple("01345789@$!|+¢")}
 )
 
 
@@ -133,24 +134,32 @@ def steps_from(pair: str) -> tuple[Step, ...]:
 def _sounds_in_leet(first: str, second: str) -> Iterator[Step]:
     """A respelling that was then written in leetspeak: ¥ for y for i."""
     for letter in sorted(_letters_for(first)):
-        forms = {first: letter} | {
-            first + second: letter + other for other in sorted(_letters_for(second))
-        }
-        for written, sound in forms.items():
+        pairs = [(first + second, letter + other) for other in sorted(_letters_for(second))]
+        for written, sound in [(first, letter), *pairs]:
             if written != sound:
                 for rank, meant in enumerate(_SOUNDS.get(sound, "").split()):
                     yield Step(1.8 + min(rank, 2) * 0.7, written, meant, SUBSTITUTION | PHONETIC)
 
 
+@lru_cache(maxsize=1 << 14)
+def steps_within(three: str) -> tuple[Step, ...]:
+    """The steps that can start at the second of `three` characters, the dearest first."""
+    steps = steps_from(three[1:])
+    return (*steps[:0:-1], *_repeats(three[:2]), *steps[:1])
+
+
 @lru_cache(maxsize=4096)
-def repeats(pair: str) -> tuple[Step, ...]:
+def _repeats(pair: str) -> tuple[Step, ...]:
     """The ways in which the second of two characters only stretches the word."""
-    before, character = pair
+    before, character = pair[0], pair[1]
     letters = _letters_for(character)
     if before == character:
         return (Step(0.8 if character == "*" else 0.4, character, "", ELONGATION),)
-    if not letters.isdisjoint(_letters_for(before)):
+    earlier = _letters_for(before)
+    if not letters.isdisjoint(earlier):
         return (Step(0.6, character, "", ELONGATION),)
+    if any(one + other in _ALIKE for one in earlier for other in letters):
+        return (Step(1.8, character, "", ELONGATION),)
     hidden = sorted(letters) if before in MASKS else []
     return tuple(Step(0.6, character, letter, ELONGATION, 1) for letter in hidden)
 

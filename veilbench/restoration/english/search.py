@@ -7,7 +7,7 @@ has the highest bit, which makes `bit_length` an exact bound for pruning.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from math import inf
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -18,16 +18,15 @@ from veilbench.restoration.english.rewrites import (
     MASKING,
     VOWEL,
     VOWEL_LETTERS,
-    Step,
-    repeats,
     steps_from,
+    steps_within,
 )
 from veilbench.restoration.english.vocabulary import vocabulary
 
 LONGEST_FORM = 40
 BEAM = 3.0  # how far behind the best word context can still rescue another
 _MOST_WORDS = 5
-_MOST_VISITS = 400
+_MOST_VISITS = 500
 _MOST_PER_HIDDEN_LETTER = 400
 _END = " "
 _LONG_RUN = re.compile(r"([^*#])\1{3,}")
@@ -66,7 +65,7 @@ class _Shelf:
         self.words = ["", *reversed(ranked)]
         self.priors = [0.0, *map(priors.__getitem__, reversed(ranked))]
         self.everything = (1 << len(ranked)) - 1
-        width = max(map(len, ranked), default=0) + 1
+        width = max(map(len, ranked), default=0) + 3
         table = "".join([word.ljust(width, _END) for word in ranked]).encode()
         self.columns = [_Column(table[position::width]) for position in range(width)]
 
@@ -116,41 +115,42 @@ def search(written: str, watched: bool, limit: float, budget: float, used: int) 
     size = len(written)
     if size > LONGEST_FORM:
         return []
-    steps: list[tuple[Step, ...] | None] = [None] * size
-    found: dict[str, tuple[float, int]] = {}
-    cheapest: dict[tuple[int, int, int], float] = {}
-    visits = 0
-
-    def walk(at: int, length: int, words: int, floor: float, cost: float, used: int) -> None:
-        nonlocal limit, visits
+    found: dict[str, Match] = {}
+    cheapest: dict[tuple[_Shelf, int, int, int], float] = {}
+    # Depth first, the cheapest step first, so that a good word soon tightens the limit.
+    stack = []
+    for cost, form, meant, technique in _openings(written[:2], used):
+        if cost <= budget and (len(form) < 3 or written.startswith(form)):
+            shelf = _shelf(meant[0], watched)
+            words = shelf.everything
+            for position in range(1, len(meant)):
+                words &= shelf.columns[position][meant[position]]
+            if words:
+                stack.append((shelf, len(form), len(meant), words, cost, used | technique))
+    for _ in range(_MOST_VISITS):
+        if not stack:
+            break
+        shelf, at, length, words, cost, used = stack.pop()
+        room = limit - cost - shelf.priors[words.bit_length()]
+        if room <= 0:
+            continue
+        columns = shelf.columns
         if at == size:
             for place in _highest_bits(words & columns[length][_END]):
-                if (total := cost + priors[place]) >= limit:
+                if (total := cost + shelf.priors[place]) >= limit:
                     break
                 word = shelf.words[place]
-                if word not in found or total < found[word][0]:
-                    found[word] = total, used
+                if word not in found or total < found[word].cost:
+                    found[word] = Match(total, word, used)
                 limit = min(limit, total + BEAM)
-            return
+            continue
         if used & MASKING:  # many ways through a row of masks lead to the same place
-            if cheapest.get(state := (at, length, words), inf) <= cost:
-                return
+            if cheapest.get(state := (shelf, at, length, words), inf) <= cost:
+                continue
             cheapest[state] = cost
-        visits += 1
-        if visits > _MOST_VISITS:
-            return
-        choices = steps[at]
-        if choices is None:
-            choices = steps_from(written[at : at + 2])
-            if stretches := repeats(written[at - 1 : at + 1]):
-                choices = choices[:1] + stretches + choices[1:]
-            steps[at] = choices
-        for extra, form, meant, technique, back in choices:
-            total = cost + extra + FIRST_USE[technique & ~used]
-            if total + floor >= limit or total > budget:
-                continue
-            if len(form) > 2 and not written.startswith(form, at):
-                continue
+        if budget - cost < room:
+            room = budget - cost
+        for extra, form, meant, technique, back in steps_within(written[at - 1 : at + 2]):
             kept, position = words, length - back
             for letter in meant:
                 kept &= columns[position][letter]
@@ -158,28 +158,19 @@ def search(written: str, watched: bool, limit: float, budget: float, used: int) 
                     break
                 position += 1
             else:
-                best = priors[kept.bit_length()]
-                if total + best < limit:
-                    walk(at + len(form), position, kept, best, total, used | technique)
+                extra += FIRST_USE[technique & ~used]
+                if extra <= room and (len(form) < 3 or written.startswith(form, at)):
+                    stack.append(
+                        (shelf, at + len(form), position, kept, cost + extra, used | technique)
+                    )
+    return sorted([match for match in found.values() if match.cost < limit])[:_MOST_WORDS]
 
-    for extra, form, meant, technique, _ in steps_from(written[:2]):
-        cost = extra + FIRST_USE[technique & ~used]
-        # Only a star may hide the first letter: any other sign would stand for too many words.
-        if (
-            meant
-            and (technique != MASKING or form == "*")
-            and cost <= budget
-            and written.startswith(form)
-        ):
-            shelf = _shelf(meant[0], watched)
-            cheapest.clear()
-            columns, priors, words = shelf.columns, shelf.priors, shelf.everything
-            if cost + priors[-1] >= limit:
-                continue
-            for position, letter in enumerate(meant):
-                words &= columns[position][letter]
-            if words:
-                floor = priors[words.bit_length()]
-                walk(len(form), len(meant), words, floor, cost, used | technique)
-    matches = [Match(cost, word, how) for word, (cost, how) in found.items() if cost < limit]
-    return sorted(matches)[:_MOST_WORDS]
+
+@lru_cache(maxsize=4096)
+def _openings(pair: str, used: int) -> list[tuple[float, str, str, int]]:
+    """Only a star may hide the first letter: any other sign would stand for too many words."""
+    return [
+        (extra + FIRST_USE[technique & ~used], form, meant, technique)
+        for extra, form, meant, technique, _ in reversed(steps_from(pair))
+        if meant and (technique != MASKING or form == "*")
+    ]

@@ -42,13 +42,15 @@ def slips(letters: str, harmless: bool) -> list[Match]:
         for word, _, _ in process.extract(
             letters, near, scorer=Levenshtein.distance, score_cutoff=1
         ):
+            if word[-1] != letters[-1]:
+                continue  # another ending is grammar, or another language
             if word.translate(_NO_VOWELS) == letters.translate(_NO_VOWELS):
                 costs[word] = FIRST_USE[TYPO] + _OTHER_VOWEL, TYPO
             elif size > 5:
                 costs[word] = FIRST_USE[TYPO] + _OTHER_LETTER, TYPO
     for cut in range(1, size - 1):
         swapped = f"{letters[:cut]}{letters[cut + 1]}{letters[cut]}{letters[cut + 2 :]}"
-        if swapped in (priors if harmless else words.watched):
+        if swapped in (priors if harmless or size > 3 else words.watched):
             costs[swapped] = FIRST_USE[TYPO], TYPO
     for watched in (True, False) if harmless else (True,):
         for word in with_one_more_letter(letters, watched):

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 
 from veilbench.restoration.english.pieces import STYLED
 from veilbench.restoration.english.rewrites import USUAL_LETTERS
-from veilbench.restoration.english.vocabulary import vocabulary
+from veilbench.restoration.english.vocabulary import has_triple, vocabulary
 
 _is_joinable = re.compile(r" {1,7}|[._~,/:;=·•–—-]|\. |[_-]{2,6}|\.\.| [._-] ").fullmatch
 _has_latin = re.compile(f"[a-zA-Z{STYLED}]").search
@@ -87,13 +87,17 @@ def _may_be_one(span: list[str]) -> bool:
     """A real word at either end must begin or end a watched word, unless all is simply spelt."""
     words = vocabulary()
     opening, closing = span[0].lower(), span[-1].lower()
-    opens_with_word = opening in words.priors or opening in ("a", "i")
-    closes_with_word = closing in words.priors
+    opens_with_word = opening in words.priors or opening in ("a", "i") or _is_long_word(opening)
+    closes_with_word = closing in words.priors or _is_long_word(closing)
     if (opens_with_word and (closes_with_word or opening not in words.beginnings)) or (
         closes_with_word and closing not in words.endings
     ):
         return "".join(span[::2]).lower() in words.priors
     return True
+
+
+def _is_long_word(piece: str) -> bool:
+    return len(piece) > 6 and piece.isalpha() and not has_triple(piece)
 
 
 def _is_well_formed(span: list[str]) -> bool:
@@ -107,7 +111,7 @@ def _is_well_formed(span: list[str]) -> bool:
     if not span[0].strip("*+%&^") or not span[-1].strip("!+%&^"):
         return False
     if len(span) == 3:
-        if span[0] in ("#", "|", "¢"):
+        if span[0] in ("#", "|", "¢") or not _has_latin(letters):
             return False
     elif len(gaps := {" " if gap.isspace() else gap for gap in span[1::2]}) > 1 and " " in "".join(
         gaps

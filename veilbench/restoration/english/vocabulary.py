@@ -27,6 +27,7 @@ _RAREST_WATCHED = 13.0  # an insult is disguised more often than its rarity sugg
 
 _SLANG = 13.4  # anything commoner is a word, whatever the dictionary says
 _RAREST = 17.0
+_RAREST_SEARCHED = 15.5
 # A short word is often a piece of a longer one, so it has to be commoner to pass unexamined.
 _PLAIN_BY_LENGTH = {1: 5.0, 2: 9.0, 3: 10.8}
 
@@ -63,7 +64,8 @@ class Vocabulary:
             self.priors[word] = -log(usual + counted)
         self._ranked: list[dict[str, list[str]]] = [defaultdict(list), defaultdict(list)]
         for word in sorted(self.priors, key=self.priors.__getitem__):
-            self._ranked[word in self.watched][word[0]].append(word)
+            if self.priors[word] < _RAREST_SEARCHED + _ANY_WORD_COST:
+                self._ranked[word in self.watched][word[0]].append(word)
         self.beginnings = {word[:end] for word in self.watched for end in range(len(word))}
         self.endings = {word[start:] for word in self.watched for start in range(1, len(word))}
         self.plain = {word for word in self.priors if len(word) > 3} | {"a", "i"}
@@ -80,9 +82,9 @@ class Vocabulary:
     def _ordinary_words(self) -> Iterator[tuple[str, float]]:
         dictionary = self.dictionary
         for word, cost in takewhile(lambda entry: entry[1] < _RAREST, self.costs.items()):
-            if (word in dictionary or cost < _SLANG) and word.isalpha() and word.isascii():
-                if len(word) > 1 and (word in dictionary or not has_triple(word)):
-                    yield word, cost
+            is_word = word in dictionary or (cost < _SLANG and not has_triple(word))
+            if is_word and len(word) > 1 and word.isalpha() and word.isascii():
+                yield word, cost
 
 
 @cache

@@ -15,13 +15,16 @@ _NEEDS_CONTEXT = 1 << Verdict.REMOTE
 _LONE_CAPITAL = 1 << len(Verdict)
 _has_latin = re.compile("[A-Za-z]").search
 _has_capital = re.compile("[A-Z]").search
+# A look-alike of "a", "I" or "u" between two English words needs no other evidence.
+_has_stray_word = re.compile("[A-Za-z] [аіιυ] [A-Za-z]").search
 _new = tuple.__new__  # half the cost of calling Edit, which is most of the main loop
 
 
 def _read_chunk(chunk: str) -> tuple[str, int, list[tuple[int, int, str]], list[Verdict]]:
     """`chunk` as it is if every doubt is settled its way; a bit for each verdict; its findings."""
     seen = 0
-    changes, verdicts, pieces = [], [], []
+    changes, verdicts = [], []
+    pieces: list[str] = []
     position = 0
     for start, end, word, verdict in word_judge().find(chunk):
         seen |= 1 << verdict | _LONE_CAPITAL * (len(word) == 1 and word.isupper())
@@ -53,7 +56,7 @@ def restore_homoglyphs(text: str) -> EditedText:
                 edits.append(_new(Edit, (offset + start, offset + end, word, RULES)))
         pieces.append(chunk)
         offset += size + 1
-    if not seen & _CONVINCING:
+    if not seen & _CONVINCING and not (0 < seen < _NEEDS_CONTEXT and _has_stray_word(text)):
         return EditedText(text, ())
     if seen < _NEEDS_CONTEXT and visible is text:
         return _new(EditedText, (" ".join(pieces), tuple(edits)))

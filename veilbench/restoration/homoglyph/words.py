@@ -89,7 +89,11 @@ class WordJudge:
 
     def may_be_disguise(self, word: str) -> bool:
         """Whether `word` has Latin letters among its look-alikes, and is no real word."""
-        return bool(_latin_letters(word)) and word.lower() not in self._real_words
+        return (
+            bool(_latin_letters(word))
+            and "ß" not in word
+            and word.casefold() not in self._real_words
+        )
 
     def _judge_with_extras(self, word: str) -> tuple[str, Verdict] | None:
         """A word that may have marks over its letters, or characters of no width between them."""
@@ -130,7 +134,7 @@ class WordJudge:
                 return None
             verdict = (self._judge_mixture if is_mixed else self._judge_script)(word, reading)
             is_puzzling = verdict is Verdict.DOUBTFUL and reading.cost > 12
-            if is_puzzling and 1 < len(word) < 5 and word.lower() not in self._real_words:
+            if is_puzzling and 1 < len(word) < 5 and word.casefold() not in self._real_words:
                 reading = self.lookalikes.guess(word, reading)
         elif Kind.STYLED in kinds and (reading.is_english or Kind.ACCENT not in kinds):
             verdict = Verdict.SURE if len(word) > 1 else Verdict.DOUBTFUL
@@ -155,10 +159,12 @@ class WordJudge:
     def _judge_accents(self, word: str, reading: Reading) -> Verdict:
         if not reading.is_english:
             return Verdict.FOREIGN
-        if (real_cost := self._real_words.get(word.lower())) is not None:
+        if (real_cost := self._real_words.get(word.casefold())) is not None:
             return Verdict.DOUBTFUL if reading.cost < real_cost else Verdict.FOREIGN
         if reading.letters in TOXIC_WORDS:
             return Verdict.SURE
+        if "ß" in word[1:]:  # wordfreq spells it ss, so German words with it are not listed
+            return Verdict.FOREIGN
         accents = len(word) - len(_latin_letters(word))
         could_be_name = word.istitle() or len(word) < 4
         if reading.cost < 14 and (accents > 1 or not could_be_name):
@@ -175,7 +181,7 @@ class WordJudge:
 
     def _judge_script(self, word: str, reading: Reading) -> Verdict:
         """A word with no Latin letter in it."""
-        if (real_cost := self._real_words.get(word.lower())) is not None:
+        if (real_cost := self._real_words.get(word.casefold())) is not None:
             if reading.cost < real_cost + 3:
                 return Verdict.DOUBTFUL
             return Verdict.REMOTE if reading.cost < 13 else Verdict.FOREIGN
