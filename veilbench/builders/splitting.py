@@ -1,15 +1,15 @@
 """Stratified splits that keep repeated texts on one side."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 
+from veilbench.text.normal_forms import normalised
 from veilbench.text.randomness import keyed_rank
 
 
 def fingerprint(text: str) -> str:
     """Equal for texts that differ only in case, spacing or Unicode composition."""
-    return " ".join(unicodedata.normalize("NFC", text).lower().split())
+    return " ".join(normalised(text).lower().split())
 
 
 def hold_out(

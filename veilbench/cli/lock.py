@@ -45,7 +45,7 @@ def _lock_davidson(options: argparse.Namespace) -> None:
 
     inputs = CORPUS.inputs(sources=options.sources, sample=options.sample)
     model = detoxify_model() if options.detoxify else hub_model(options.model, options.toxic_label)
-    out = options.out or inputs.lock
+    out = Path(options.out or str(inputs.lock))
     lock = write_lock(inputs.files[TWEETS_SOURCE], model, out)
     print(f"{out}: {len(lock.toxic_ids):,} toxic tweets, {len(lock.toxic_words):,} toxic words")
 

@@ -1,10 +1,9 @@
 """Take the texts and keys out of a batch, refusing a bad one by its row number."""
 
-import unicodedata
-
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch, to_cell
 from veilbench.text.limits import check_text, check_texts
+from veilbench.text.normal_forms import normalised
 
 
 def texts_in(batch: Batch, column: str, first_row: int) -> list[str | None]:
@@ -20,7 +19,7 @@ def texts_in(batch: Batch, column: str, first_row: int) -> list[str | None]:
 
 def keys_in(batch: Batch, column: str, first_row: int) -> list[str]:
     """As strings, so that the id 7 draws the same in a CSV file and in a Parquet file."""
-    keys = [unicodedata.normalize("NFC", to_cell(value)).strip() for value in batch.values(column)]
+    keys = [normalised(to_cell(value)).strip() for value in batch.values(column)]
     if "" in keys:
         raise VeilbenchError(
             f"Row {first_row + keys.index('')} has no id in {column!r}. "

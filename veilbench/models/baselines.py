@@ -1,11 +1,12 @@
 """Classifiers that need no pretraining. A model that cannot beat these has learnt little."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from veilbench.text.normal_forms import normalised
 
 Predict: TypeAlias = Callable[[Sequence[str]], NDArray[np.float64]]
 
@@ -50,7 +51,7 @@ def _fit_ngrams(texts: Sequence[str], labels: Sequence[int]) -> Predict:
 
 def _letters(text: str) -> str:
     # NFD splits Hangul syllables into their letters, the jamo.
-    return f" {unicodedata.normalize('NFD', text).lower()} "
+    return f" {normalised(text, 'NFD').lower()} "
 
 
 BASELINES = (

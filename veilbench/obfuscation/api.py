@@ -5,7 +5,6 @@ from functools import lru_cache
 from operator import index
 from os import PathLike
 from typing import TypeAlias
-from unicodedata import normalize
 
 from veilbench.errors import VeilbenchError
 from veilbench.obfuscation.english.disguise import EnglishDisguiser
@@ -16,6 +15,7 @@ from veilbench.obfuscation.recipes import RECIPES, resolve_recipe
 from veilbench.text.collector import collector_paused
 from veilbench.text.edits import EditedText
 from veilbench.text.limits import check_text, check_texts
+from veilbench.text.normal_forms import normalised
 from veilbench.text.randomness import Draw, keyed_draws
 
 RecipeLike: TypeAlias = str | PathLike[str] | Recipe
@@ -38,7 +38,7 @@ def obfuscate(
     """
     disguise, scope = _prepare(recipe, rate, words)
     check_text(text)
-    name = normalize("NFC", text if key is None else str(key))
+    name = normalised(text if key is None else str(key))
     return disguise(text, keyed_draws(seed if type(seed) is int else _whole(seed), scope, name))
 
 
@@ -62,7 +62,7 @@ def obfuscate_batch(
         names = [text if key is None else str(key) for text, key in zip(batch, given, strict=True)]
     with collector_paused():
         return [
-            disguise(text, keyed_draws(seed, scope, normalize("NFC", name)))
+            disguise(text, keyed_draws(seed, scope, normalised(name)))
             for text, name in zip(batch, names, strict=True)
         ]
 

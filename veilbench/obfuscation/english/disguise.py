@@ -3,7 +3,6 @@
 from bisect import bisect
 from collections.abc import Sequence
 from typing import Any
-from unicodedata import normalize
 
 from veilbench.obfuscation.english import misspellings, unicode_disguises
 from veilbench.obfuscation.english.abbreviations import abbreviate
@@ -16,6 +15,7 @@ from veilbench.obfuscation.english.targets import (
 from veilbench.obfuscation.english.techniques import CHAINABLE, Technique, composite
 from veilbench.obfuscation.english.words import outline
 from veilbench.text.edits import FORMULA_STARTS, Edit, EditedText, apply_edits
+from veilbench.text.normal_forms import normalised
 from veilbench.text.randomness import Draw, cumulative_odds, odds
 
 TECHNIQUES: dict[str, Technique | None] = {
@@ -74,7 +74,7 @@ class EnglishDisguiser:
         technique, rules = choices[0]
         has_accents = 126 in flat  # a tilde
         for start, end in targets:
-            word = normalize("NFC", text[start:end]) if has_accents else text[start:end]
+            word = normalised(text[start:end]) if has_accents else text[start:end]
             if bounds:
                 technique, rules = choices[bisect(bounds, draw())]
             if technique:

@@ -1,7 +1,6 @@
 """The three policies of the structured-obfuscation paper's Table 3."""
 
-from unicodedata import normalize
-
+from veilbench.text.normal_forms import normalised
 from veilbench.text.randomness import keyed_draws
 
 PAPER_TECHNIQUES = ("substitution", "phonetic", "spacing", "masking", "elongation", "composite")
@@ -22,4 +21,4 @@ SCOPE = "en"
 
 def policy_for(seed: int, key: str) -> str:
     """The name of the policy that `en/mixed` and `en/realistic` follow for this key."""
-    return list(POLICIES)[keyed_draws(seed, SCOPE, normalize("NFC", key))() % len(POLICIES)]
+    return list(POLICIES)[keyed_draws(seed, SCOPE, normalised(key))() % len(POLICIES)]

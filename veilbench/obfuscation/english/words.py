@@ -6,8 +6,8 @@ Letters are listed by code point, since `\\w` and `isalpha` change with the Unic
 import re
 from string import ascii_lowercase
 from typing import TypeAlias
-from unicodedata import normalize
 
+from veilbench.text.normal_forms import normalised
 from veilbench.text.protected import blank_protected
 
 Span: TypeAlias = tuple[int, int]
@@ -65,7 +65,7 @@ def word_spans(flat: bytes) -> list[Span]:
 
 def fold(word: str) -> str:
     """The form in which words are compared."""
-    return word.lower() if word.isascii() else normalize("NFC", word).lower()
+    return word.lower() if word.isascii() else normalised(word).lower()
 
 
 def match_case(model: str, lower_case: str) -> str:
