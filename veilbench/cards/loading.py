@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import pyarrow as pa
+
 from veilbench.storage.layout import Config
 from veilbench.storage.manifest import Manifest
 from veilbench.storage.release import Release
@@ -31,10 +33,15 @@ def loading_metadata(release: Release, configs: Sequence[Config]) -> dict[str, A
             "config_name": config.name,
             "features": card_features(config),
             "splits": [
-                {"name": split, "num_bytes": table.nbytes, "num_examples": table.num_rows}
+                {"name": split, "num_bytes": _size(table), "num_examples": table.num_rows}
                 for _, split, table in release.splits(config.name)
             ],
         }
         for config in configs
     ]
     return {"configs": data_files(release.manifest), "dataset_info": infos}
+
+
+def _size(table: pa.Table) -> int:
+    """Not `nbytes`, which counts unused null masks that a trip through a worker drops."""
+    return sum(map(pa.ipc.get_record_batch_size, table.combine_chunks().to_batches()))
