@@ -141,6 +141,7 @@ def _rules(release: Release) -> Section:
         [
             rule.number,
             Markdown(f"**{prose(rule.title)}.** {prose(rule.description)}"),
+            rule.category,
             rule.rate,
             Markdown("<br>".join(map(code, example_of(f"ko/{rule.name}")))),
             share(fitting[rule.number], pairs),
@@ -153,7 +154,7 @@ def _rules(release: Release) -> Section:
             """The rate is the share of a sentence's words that a rule rewrites. The examples are
             made by the generator. The last column is the share of test pairs that the rule can
             change alone, and that `per_rule` therefore holds.""",
-            table(["No.", "Rule", "Rate", "Example", "Fits"], rows),
+            table(["No.", "Rule", "Category", "Rate", "Example", "Fits"], rows),
         ),
     )
 
