@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 import yaml
-from huggingface_hub import DatasetCard
+from huggingface_hub import metadata_load
 
 from veilbench.builders.sources import sha256_of
 from veilbench.cards.loading import CARD_FILE, data_files
@@ -39,7 +39,7 @@ def read_checked(folder: Path) -> tuple[Release, list[Failure]]:
 def card_metadata(folder: Path) -> dict[str, Any]:
     """Empty if the card cannot be read."""
     try:
-        return dict(DatasetCard((folder / CARD_FILE).read_text("utf-8")).data.to_dict())
+        return metadata_load(folder / CARD_FILE) or {}
     except (OSError, ValueError, TypeError, yaml.YAMLError):
         return {}
 

@@ -33,7 +33,8 @@ def _column_schema(column: Column) -> pandera.Column:
 
 
 def frame_for(schema: pandera.DataFrameSchema, table: pa.Table) -> pd.DataFrame:
-    return table.select(list(schema.columns)).to_pandas(types_mapper=pd.ArrowDtype)
+    frame: pd.DataFrame = table.select(list(schema.columns)).to_pandas(types_mapper=pd.ArrowDtype)
+    return frame
 
 
 def type_failures(config: Config, split: str, table: pa.Table) -> Iterator[Failure]:
