@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 from datasets import load_dataset
 
+from tests.support.publishing import change_manifest
 from veilbench import VeilbenchError, build
 from veilbench.cli.main import main
 
@@ -12,7 +15,9 @@ ROWS = [f"00{n};you clown number {n};yes;ann@example.com" for n in range(5)] + [
 
 def define(folder, definition=DEFINITION, rows=ROWS):
     (folder / "data").mkdir()
-    (folder / "data/in.csv").write_text("\r\n".join(["ref;Comment;Toxic;email", *rows]), "utf-8-sig")
+    (folder / "data/in.csv").write_text(
+        "\r\n".join(["ref;Comment;Toxic;email", *rows]), "utf-8-sig"
+    )
     (folder / "corpus.toml").write_text(definition)
     return str(folder / "corpus.toml")
 
@@ -42,3 +47,19 @@ def test_a_users_corpus_builds_loads_validates_and_verifies(tmp_path):
 def test_a_fault_is_explained(tmp_path, definition, rows, message):
     with pytest.raises(VeilbenchError, match=message):
         build(define(tmp_path, definition, rows), tmp_path / "out")
+
+
+def test_a_users_corpus_has_no_sample_and_needs_a_folder_of_its_own(tmp_path):
+    definition = define(tmp_path, DEFINITION.replace("comments", "kotox"))
+    with pytest.raises(VeilbenchError, match="has no sample"):
+        build(definition, tmp_path / "out", sample=True)
+    with pytest.raises(VeilbenchError, match="share a name"):
+        build([definition, shutil.copy(definition, f"{definition}.toml")], tmp_path / "out")
+
+
+@pytest.mark.parametrize("definition", [None, {"name": "comments"}])
+def test_a_damaged_definition_in_a_manifest_is_explained(tmp_path, definition, capsys):
+    folder = build(define(tmp_path), tmp_path / "out")["comments"]
+    change_manifest(folder, parameters={"definition": definition})
+    assert main(["validate", str(folder)]) == 1
+    assert "manifest.json: " in capsys.readouterr().err

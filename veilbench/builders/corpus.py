@@ -1,8 +1,9 @@
 """What a corpus declares, and the inputs that one build of it gets."""
 
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 from veilbench.builders.sources import SOURCES, fetch, sha256_of
 from veilbench.cards.content import CardContent
 from veilbench.errors import VeilbenchError
+from veilbench.files.workers import local_workers
 from veilbench.storage.layout import Config
 from veilbench.storage.manifest import InputFile, Lock, Manifest
 from veilbench.storage.release import Release, Tables
@@ -34,15 +36,18 @@ class Inputs:
     workers: int = 1
 
     def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
-        if self.workers == 1:
-            return list(map(function, jobs))
-        with ProcessPoolExecutor(self.workers) as pool:
-            return list(pool.map(function, jobs))
+        tasks = [partial(function, job) for job in jobs]
+        # The platform's own start method, which on Linux needs no `__main__` guard in a script.
+        with local_workers(min(self.workers, len(tasks)), None) as team:
+            return list(team.in_order(map(team.start, tasks)))
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """`version` must rise whenever the rows change. The first config is the default."""
+    """`version` must rise whenever the rows change. The first config is the default.
+
+    `lock_sha256` pins the lock that `version` stands for, since `veilbench lock` rewrites `lock`.
+    """
 
     name: str
     version: str
@@ -53,7 +58,9 @@ class Corpus:
     checks: tuple[Check, ...]
     card: Callable[[Release], CardContent]
     lock: Path | None = None
+    lock_sha256: str | None = None
     takes_lock: bool = False
+    has_sample: bool = True
     find_source: Callable[[str, Path | None], Path] = fetch
 
     def inputs(
@@ -71,13 +78,17 @@ class Corpus:
             raise VeilbenchError(f"{self.name} uses no lock file. Build it without --lock.")
         if lock and not lock.is_file():
             raise VeilbenchError(f"There is no lock file {lock}. `veilbench lock` writes one.")
+        if not isinstance(seed, Integral):
+            raise VeilbenchError(f"seed must be a whole number, not {seed!r}.")
+        if sample and not self.has_sample:
+            raise VeilbenchError(f"{self.name} has no sample. Build it without --sample.")
         if workers < 1:
             raise VeilbenchError(f"--workers must be 1 or more, not {workers}.")
         files = {
             name: SAMPLES / name if sample else self.find_source(name, sources)
             for name in self.sources
         }
-        return Inputs(files, seed, sample, lock or self.own_lock(sample), workers)
+        return Inputs(files, int(seed), sample, lock or self.own_lock(sample), workers)
 
     def builds(self, manifest: Manifest) -> bool:
         """Whether the release has today's data version, with whatever seed or lock."""
@@ -95,8 +106,8 @@ class Corpus:
         if inputs.lock is None:
             return None
         checksum, own = sha256_of(inputs.lock), self.own_lock(inputs.sample)
-        is_own = own is not None and sha256_of(own) == checksum
-        return Lock(name=LOCK_FILE, sha256=checksum, file=None if is_own else LOCK_FILE)
+        pinned = sha256_of(own) if own and inputs.sample else self.lock_sha256
+        return Lock(name=LOCK_FILE, sha256=checksum, file=None if checksum == pinned else LOCK_FILE)
 
     def data_version(self, inputs: Inputs) -> str:
         """Other inputs give other rows, so they get a version of their own: `1.0.0+seed7`."""

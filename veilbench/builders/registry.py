@@ -5,9 +5,9 @@ from pathlib import Path
 
 from veilbench.builders.corpus import Corpus
 from veilbench.builders.custom.corpus import DEFINITION, custom_corpus
-from veilbench.builders.custom.definition import Definition, read_definition
+from veilbench.builders.custom.definition import parse_definition, read_definition
 from veilbench.errors import unknown_name
-from veilbench.storage.manifest import Manifest
+from veilbench.storage.manifest import MANIFEST_FILE, Manifest
 
 CORPORA = ("davidson_obf", "kotox", "oth_homoglyph")
 
@@ -25,5 +25,5 @@ def get_corpus(name: str) -> Corpus:
 def corpus_of(manifest: Manifest) -> Corpus:
     """The corpus that a release was built from."""
     if DEFINITION in manifest.parameters:
-        return custom_corpus(Definition.model_validate(manifest.parameters[DEFINITION]))
+        return custom_corpus(parse_definition(manifest.parameters[DEFINITION], MANIFEST_FILE))
     return get_corpus(manifest.corpus)

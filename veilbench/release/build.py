@@ -33,7 +33,7 @@ def build(
     A build that fails validation, or is killed, leaves the previous folder whole. Cards quote the
     baselines in the eval folder `results` if those were measured on the same rows.
     """
-    names = [corpora] if isinstance(corpora, str) else list(corpora or CORPORA)
+    names = [corpora] if isinstance(corpora, str) else list(dict.fromkeys(corpora or CORPORA))
     if lock and len(names) > 1:
         raise VeilbenchError("A lock belongs to one corpus. Name that corpus alone with --lock.")
     # Every name and source is checked before the first corpus is written.
@@ -45,6 +45,8 @@ def build(
         for corpus in [get_corpus(name) for name in names]
     ]
     folders = {corpus.name: Path(out, corpus.name) for corpus, _ in jobs}
+    if len(folders) < len(jobs):
+        raise VeilbenchError("Two of these corpora share a name, and so a folder. Rename one.")
     for corpus, inputs in tqdm(jobs, "Building", unit="corpus", leave=False, disable=None):
         with replacing_release(folders[corpus.name]) as staged:
             _write(staged, corpus, inputs, Path(results) if results else None)

@@ -1,25 +1,30 @@
 """Swap a finished corpus folder in for the previous one."""
 
+import logging
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from veilbench.errors import VeilbenchError
 from veilbench.storage.manifest import MANIFEST_FILE, read_manifest
+
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
 def replacing_release(folder: Path) -> Iterator[Path]:
     """Yield an empty folder that becomes `folder` if the block succeeds."""
     folder = folder.resolve()
+    _require_writable(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     staged, previous, guard = (
         folder.with_name(f".{folder.name}.{suffix}") for suffix in ("new", "old", "lock")
     )
-    with FileLock(guard):
+    with _taking_turns(guard, folder):
         _settle(folder, staged, previous)
         ours = _files_we_wrote(folder)
         staged.mkdir()
@@ -31,6 +36,27 @@ def replacing_release(folder: Path) -> Iterator[Path]:
             staged.rename(folder)
         finally:
             _settle(folder, staged, previous)
+
+
+def _require_writable(folder: Path) -> None:
+    """A read-only release could be renamed out of the way, but not removed afterwards."""
+    nearest = next(parent for parent in folder.parents if parent.exists())
+    for path in (nearest, folder):
+        if path.exists() and not (path.is_dir() and os.access(path, os.W_OK)):
+            fault = "read-only" if path.is_dir() else "a file, not a folder"
+            raise VeilbenchError(f"Cannot build {folder}: {path} is {fault}. Choose another --out.")
+
+
+@contextmanager
+def _taking_turns(guard: Path, folder: Path) -> Iterator[None]:
+    lock = FileLock(guard)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        logger.warning("Waiting for another build of %s to finish.", folder)
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def _settle(folder: Path, staged: Path, previous: Path) -> None:

@@ -53,5 +53,6 @@ def custom_corpus(definition: Definition, folder: Path | None = None) -> Corpus:
             personal_data=definition.personal_data,
             bias=definition.bias,
         ),
+        has_sample=False,
         find_source=find_source,
     )

@@ -28,12 +28,19 @@ class Definition(BaseModel):
     bias: str = ""
 
 
+def parse_definition(fields: object, origin: object) -> Definition:
+    try:
+        return Definition.model_validate(fields)
+    except ValidationError as error:
+        faults = "; ".join(
+            ": ".join([*map(str, fault["loc"][:1]), fault["msg"]]) for fault in error.errors()
+        )
+        keys = ", ".join(Definition.model_fields)
+        raise VeilbenchError(f"{origin}: {faults}. The keys are {keys}.") from error
+
+
 def read_definition(path: Path) -> Definition:
     try:
-        return Definition.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
-    except ValidationError as error:
-        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
-        keys = ", ".join(Definition.model_fields)
-        raise VeilbenchError(f"{path}: {faults}. The keys are {keys}.") from error
+        return parse_definition(tomllib.loads(path.read_text("utf-8-sig")), path)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise VeilbenchError(f"{path} is not TOML in UTF-8 ({error}). Correct it.") from error

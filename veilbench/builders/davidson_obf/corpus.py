@@ -29,6 +29,7 @@ CORPUS = Corpus(
     checks=CHECKS,
     card=card_content,
     lock=Path(__file__).with_name(LOCK_FILE),
+    lock_sha256="56354fd7957bc6773a02c2334a0df57f15bafa92fdbc426272024efe3c822e0f",
     takes_lock=True,
 )
 
