@@ -1,12 +1,12 @@
 """The table of restoration methods. A method is imported when it is first used."""
 
-import gc
 from collections.abc import Callable, Sequence
 from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from veilbench.errors import VeilbenchError, unknown_name
+from veilbench.text.collector import collector_paused
 from veilbench.text.edits import EditedText
 
 if TYPE_CHECKING:
@@ -71,14 +71,8 @@ class _OneByOne(NamedTuple):
     restore: Callable[[str], EditedText]
 
     def restore_batch(self, texts: Sequence[str]) -> list[EditedText]:
-        # Results hold no cycles, yet the collector would spend half the time searching them.
-        was_enabled = gc.isenabled()
-        gc.disable()
-        try:
+        with collector_paused():
             return list(map(self.restore, texts))
-        finally:
-            if was_enabled:
-                gc.enable()
 
 
 def resolve_method(method: str | Restorer, llm: "LLM | None" = None) -> Restorer:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
 from veilbench.builders.sources import fetch, read_rows
 from veilbench.errors import VeilbenchError
@@ -21,11 +22,12 @@ RESPELLINGS = {
 }
 _ALL, _OTHERS = "All respellings", "Other cases"
 _OURS = "veilbench en"
+_EXACT, _WORDS, _CHANGED = "exact_percent", "same_words_percent", "changed_percent"
 
 # Some cases differ from their reference in the last full stop alone.
 _COMPARISONS: dict[str, Callable[[str], object]] = {
-    "exact_percent": lambda text: text.rstrip(". "),
-    "same_words_percent": lambda text: re.findall(r"[\w']+", text.lower()),
+    _EXACT: lambda text: text.rstrip(". "),
+    _WORDS: lambda text: re.findall(r"[\w']+", text.lower()),
 }
 
 
@@ -34,7 +36,7 @@ def _hatecheck(context: Context) -> Iterator[Cell]:
         cases = read_rows(fetch(SOURCE))
     except VeilbenchError:
         note = "Needs HateCheck, from the network or VEILBENCH_SOURCES"
-        yield cell(_ALL, _OURS, "exact_percent", None, note=note)
+        yield cell(_ALL, _OURS, _EXACT, None, note=note)
     else:
         yield from score_cases(cases, context.restore)
 
@@ -46,28 +48,30 @@ def score_cases(
     text_of = {case["case_id"]: case["test_case"] for case in cases}
     odd = [case for case in cases if int(case["templ_id"]) % 2]
     texts = [case["test_case"] for case in odd]
+    # The compound lookup drops case and punctuation, so only its words can be compared.
     outputs = {
-        "symspellpy, by word": list(map(correct_words, texts)),
-        "symspellpy, compound": list(map(correct_sentence, texts)),
-        _OURS: restore(texts, "en"),
-        "veilbench homoglyph": restore(texts, "homoglyph"),
+        "symspellpy, by word": (list(map(correct_words, texts)), (_EXACT, _WORDS, _CHANGED)),
+        "symspellpy, compound": (list(map(correct_sentence, texts)), (_WORDS,)),
+        _OURS: (restore(texts, "en"), (_EXACT, _WORDS, _CHANGED)),
+        "veilbench homoglyph": (restore(texts, "homoglyph"), (_CHANGED,)),
     }
     rows = {_ALL: list(RESPELLINGS)} | {row: [name] for name, row in RESPELLINGS.items()}
-    for column, restored in outputs.items():
+    for column, (restored, metrics) in outputs.items():
         results = list(zip(odd, restored, strict=True))
-        for row, chosen in rows.items():
-            part = [(case, text) for case, text in results if case["functionality"] in chosen]
-            for metric, form in _COMPARISONS.items():
+        for (row, chosen), (metric, form) in product(rows.items(), _COMPARISONS.items()):
+            if metric in metrics:
+                part = [(case, text) for case, text in results if case["functionality"] in chosen]
                 right = [
                     form(text) == form(text_of[case["ref_case_id"].removesuffix(".0")])
                     for case, text in part
                 ]
                 yield from _share(row, column, metric, right, [case for case, _ in part])
-        others = [
-            (case, text) for case, text in results if case["functionality"] not in RESPELLINGS
-        ]
-        changed = [text != case["test_case"] for case, text in others]
-        yield from _share(_OTHERS, column, "changed_percent", changed, [case for case, _ in others])
+        if _CHANGED in metrics:
+            part = [
+                (case, text) for case, text in results if case["functionality"] not in rows[_ALL]
+            ]
+            changed = [text != case["test_case"] for case, text in part]
+            yield from _share(_OTHERS, column, _CHANGED, changed, [case for case, _ in part])
 
 
 def _share(
@@ -85,5 +89,5 @@ TABLE = Table(
     "`same_words_percent` ignores case and punctuation, which symspellpy's compound lookup drops.",
     None,
     _hatecheck,
-    headline=("exact_percent", "changed_percent"),
+    headline=(_EXACT, _CHANGED),
 )
