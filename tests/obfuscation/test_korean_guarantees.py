@@ -72,6 +72,12 @@ def test_no_rule_undoes_one_that_it_may_follow(rule):
                 assert later.rewrite(changed, draw) not in (word, changed)
 
 
+def test_pronouncing_never_hides_rule_1_on_a_side_of_a_pair():
+    pairs = (obfuscate_pair("잊고", "같이", count=2, seed=seed, key="k") for seed in range(2000))
+    # Not 읻꼬, which rule 4 gives alone.
+    assert {pair.neutral.text for pair in pairs if pair.rules == (1, 4)} == {"읻코"}
+
+
 def test_the_seed_alone_decides_the_result():
     state = random.getstate()
     here = obfuscate(EXAMPLES, "ko/hard", seed=3).text

@@ -33,8 +33,7 @@ _DEPARTURES = (
     """Rules are numbered as in Table 2; the paper's Tables 20 and 21 number rules 5 to 7 in another
     order. The ids in the authors' files are translated to these numbers.""",
     """The paper does not say which rules may meet on one word. Here a rule passes over words
-    whose earlier change it would wipe out, so each listed rule shows on both sides of a pair. The
-    rare exception is rule 1 followed by rule 4, where speech tenses the same initial anyway.""",
+    whose earlier change it would wipe out, and each listed rule shows on both sides of a pair.""",
     """To a rule, a word is a run of Hangul syllables, without the punctuation that the authors'
     tokens include.""",
     """A rule rewrites its rate times the number of words, rounded down and at least one, or every

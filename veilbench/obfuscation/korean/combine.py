@@ -4,11 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from veilbench.errors import VeilbenchError
+from veilbench.obfuscation.korean.pronunciation import pronounce
 from veilbench.obfuscation.korean.rewriter import Rewriter, by_word
 from veilbench.obfuscation.korean.rewriters import REWRITERS
 from veilbench.obfuscation.korean.rules import RULES, Rule
 from veilbench.obfuscation.korean.sentence import Sentence
 from veilbench.text.edits import EditedText
+from veilbench.text.hangul import LETTERS_OF
 from veilbench.text.randomness import DRAW_RANGE, Draw, keyed_draws
 
 Renderings: TypeAlias = Mapping[int, Mapping[str, Sequence[str]]]
@@ -16,6 +18,7 @@ Renderings: TypeAlias = Mapping[int, Mapping[str, Sequence[str]]]
 
 _PAIR_ATTEMPTS = 500
 _TEXT_ATTEMPTS = 8
+_STRONGER_INITIALS, _PRONOUNCING = 1, 4
 _EARLY_RULES = [rule for rule in RULES if rule.kind != "sentence"]
 _SENTENCE_RULES = [rule for rule in RULES if rule.kind == "sentence"]
 
@@ -119,8 +122,23 @@ def _apply_rules(
             rule = pool.pop(draw() % len(pool))
             if _apply(sides, rule, rewriters[rule.number], draw, quota, alone=False):
                 applied += (rule.number,)
+                if rule.number == _PRONOUNCING and len(sides) > 1 and any(map(_lost_rule_1, sides)):
+                    return ()
                 break
     return applied
+
+
+def _lost_rule_1(side: Sentence) -> bool:
+    """Speech tenses some initials anyway: 잊고 and 잊꼬 are both spelled 읻꼬 by rule 4."""
+    words = side.changed_by(_STRONGER_INITIALS)
+    said = side.changed_by(_PRONOUNCING)
+    return bool(words) and all(
+        (was, now) in said and _consonants(pronounce(was)) == _consonants(now) for was, now in words
+    )
+
+
+def _consonants(word: str) -> list[tuple[str, ...]]:
+    return [LETTERS_OF.get(syllable, ())[::2] for syllable in word]
 
 
 def _apply(

@@ -12,7 +12,7 @@ class Rule(NamedTuple):
     `kind` says where the rule may stand among others: a `word` rule anywhere, an `overlay` rule
     only on words that are already changed, a `sentence` rule only as the last step.
     `follows` holds the rules whose words it may rewrite again. It leaves out the rules whose
-    mark it would undo or hide, so that they stay visible. Rule 4 after rule 1 is a rare exception.
+    mark it would undo or hide, so that they stay visible. `combine` guards the one exception.
     """
 
     number: int

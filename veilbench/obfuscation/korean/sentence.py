@@ -79,6 +79,14 @@ class Sentence:
             rules[at] = rules[at] + name if marks[at] else name
             marks[at] |= bit
 
+    def changed_by(self, number: int) -> list[tuple[str, str]]:
+        """Each word that the rule has changed, as it first was and as it is now."""
+        return [
+            (compose_syllables(self._pieces[2 * at + 1]), self._words[at])
+            for at in self._rules
+            if self._marks[at] >> number & 1
+        ]
+
     def _with_spaces(self) -> list[str]:
         """Each word with the space after it, where only that separates it from an open word."""
         gaps, marks = self._pieces[2:-1:2], self._marks[1:]
