@@ -9,8 +9,8 @@ flag = $(if $(filter 1,$(1)),$(2))
 .PHONY: demo test lint release eval bench
 
 demo: $(VENV)/.core
-	$(VEILBENCH) build --sample --out "$(OUT)/demo"
-	$(VENV)/bin/python examples/load_kotox.py "$(OUT)/demo/kotox"
+	$(VEILBENCH) build --sample --out "$(OUT)/sample"
+	$(VENV)/bin/python examples/load_kotox.py "$(OUT)/sample/kotox"
 
 test: $(VENV)/.dev
 	$(VENV)/bin/pytest -n auto --dist loadfile

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="davidson_obf, kotox, oth_homoglyph (default: all three), or your own corpus.toml",
     )
     parser.add_argument(
-        "--out", type=Path, default="out/release", metavar="DIR", help="default: %(default)s"
+        "--out", type=Path, metavar="DIR", help="default: out/release, or out/sample with --sample"
     )
     add_sources_argument(parser)
     parser.add_argument("--sample", action="store_true", help="use the small bundled samples")

@@ -19,7 +19,7 @@ from veilbench.storage.release import Release, describe_split, write_split
 
 def build(
     corpora: str | Sequence[str] = (),
-    out: PathName = "out/release",
+    out: PathName | None = None,
     *,
     sources: PathName | None = None,
     sample: bool = False,
@@ -30,6 +30,7 @@ def build(
 ) -> dict[str, Path]:
     """Write `out/<corpus>` for each corpus (all three by default), and return those folders.
 
+    `out` defaults to `out/release`, or `out/sample` so that samples never replace the real rows.
     A build that fails validation, or is killed, leaves the previous folder whole. Cards quote the
     baselines in the eval folder `results` if those were measured on the same rows.
     """
@@ -44,6 +45,7 @@ def build(
         )
         for corpus in [get_corpus(name) for name in names]
     ]
+    out = out or ("out/sample" if sample else "out/release")
     folders = {corpus.name: Path(out, corpus.name) for corpus, _ in jobs}
     if len(folders) < len(jobs):
         raise VeilbenchError("Two of these corpora share a name, and so a folder. Rename one.")
