@@ -119,7 +119,7 @@ def _possible_vowel_changes() -> Iterator[tuple[int, str, str, float]]:
 def _possible_junction_changes() -> Iterator[tuple[int, str, str, float]]:
     """What rules 1, 3 and 7 can do at any junction, with a rate for those too rare to count."""
     for meant in _JUNCTIONS:
-        final, initial = meant
+        final, initial = meant[0], meant[1]
         for stronger in STRONGER_INITIALS.get(initial, ""):
             yield 1, meant, final + stronger, 0.15
         for swapped in _STRONG_TWINS.get(initial, ""):

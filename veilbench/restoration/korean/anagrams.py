@@ -12,7 +12,7 @@ from veilbench.restoration.korean.search import Arc
 # The authors' generator moves punctuation too.
 _WORD = re.compile(r"(?<!\S)[가-힣][가-힣ㄱ-ㅣ.,?!~]{2,9}(?!\S)")
 _RUN = re.compile(r"(?<![가-힣])[가-힣]{3,10}(?![가-힣])")
-_DEAREST = 5.0
+_DEAREST = 4.0
 _BEAM = 8
 _ORDERS_TRIED = 3
 

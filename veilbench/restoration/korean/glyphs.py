@@ -25,6 +25,7 @@ _UNIT = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _WORD = re.compile(r"\S+")
+_LEADING_DIGIT = re.compile(r"(?<!\S)\d")
 _SPLIT_COST = 1.0
 # A glyph beside a bare letter speaks for itself, whatever the detector says.
 _DEAREST_GLYPH = 4.0
@@ -41,29 +42,25 @@ class Glyphs:
         self._phrases = PrefixTable(phrases)
         self._initials = PrefixTable(initials)
         self._rhymes = PrefixTable(rhymes)
-        self._first_characters = frozenset(key[0] for key in (*phrases, *initials))
 
     def arcs(self, text: str, prices: Prices, *, read_latin: bool) -> list[Arc]:
         """Empty if nothing in `text` can stand for anything else."""
-        arcs = []
-        for start, character in enumerate(text):
-            if character not in self._first_characters:
-                continue
-            for end, (meant, rule, cost) in self._phrases.matches(text, start):
-                is_number = (
-                    not meant and character.isdigit() and not text[start - 1 : start].strip()
-                )
-                if prices[rule] < inf and (read_latin or rule != LATIN) and not is_number:
-                    arcs.append(Arc(start, end, cost + prices[rule], meant))
-            arcs += self._assembled(text, start, prices)
+        arcs = [
+            Arc(start, end, cost + prices[rule], meant)
+            for start, end, (meant, rule, cost) in self._phrases.find_all(text)
+            if prices[rule] < inf
+            and (read_latin or rule != LATIN)
+            and not _LEADING_DIGIT.match(text, start)
+        ]
+        arcs += self._assembled(text, prices)
         if not arcs:
             return []
         arcs += list(_dropped_words(text, arcs))
         return [*_as_written(text, arcs), *arcs]
 
-    def _assembled(self, text: str, start: int, prices: Prices) -> Iterator[Arc]:
+    def _assembled(self, text: str, prices: Prices) -> Iterator[Arc]:
         """Syllables whose letters stand in a row, one of them perhaps as a glyph."""
-        for middle, (initial, initial_rule, initial_cost) in self._initials.matches(text, start):
+        for start, middle, (initial, initial_rule, initial_cost) in self._initials.find_all(text):
             for end, (rhyme, rhyme_rule, rhyme_cost) in self._rhymes.matches(text, middle):
                 if REAL_LETTER not in (initial_rule, rhyme_rule):
                     continue

@@ -16,7 +16,7 @@ _FILLER = re.compile(r"(?<=[가-힣])(?:[0-9]|[-.,_*/\\|^~!@#$%&+='`·ㆍ•ㅡ\
 _ECHO = re.compile("(?<=[가-힣])(?=[아-잏])")
 _LONGEST_ECHO = 8
 
-_STRAY_SPACE_COST, _DEAREST_SPACES = 1.5, 2.5
+_STRAY_SPACE_COST, _DEAREST_SPACES = 1.5, 1.5
 _SPELLED_OUT_COST = 5.0
 _FILLER_COST, _FAVOURITE_FILLER_COST, _REPEATED_FILLER_COST = 4.0, 1.5, -3.0
 _MOST_SURPRISE = 9.0
@@ -45,14 +45,22 @@ def fillers(text: str, model: LanguageModel) -> Iterator[Arc]:
     places = {(filler.start(), filler[0]) for filler in found}
     for filler in found:
         start, end, mark = *filler.span(), filler[0]
-        _, state = model.read(0, model.encode(text[max(start - 3, 0) : start])[0])
-        symbols, spelling_cost = model.encode(mark)
-        surprise = spelling_cost + model.read(state, symbols)[0]
+        before, after = f" {text[:start]}"[-4:], text[end : end + 2]
+        surprise = min(_cost_after(before, mark, model), _MOST_SURPRISE)
+        # The comments hold common disguises so often that the model expects how they go on.
+        plain = "0" if mark.isdigit() else mark
+        habit = _cost_after(plain, after, model) - _cost_after(before + mark, after, model)
         if (end + 1, mark) in places or (start - 1 - len(mark), mark) in places:
             extra = _REPEATED_FILLER_COST
         else:
             extra = _FAVOURITE_FILLER_COST if mark == "1" else _FILLER_COST
-        yield Arc(start, end, max(min(surprise, _MOST_SURPRISE) + extra, 0), "")
+        yield Arc(start, end, surprise - max(habit, 0) + extra, "")
+
+
+def _cost_after(context: str, text: str, model: LanguageModel) -> float:
+    _, state = model.read(0, model.encode(context)[0])
+    symbols, spelling_cost = model.encode(text)
+    return spelling_cost + model.read(state, symbols)[0]
 
 
 def echoes(text: str) -> Iterator[Arc]:

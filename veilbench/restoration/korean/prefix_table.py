@@ -13,6 +13,13 @@ class PrefixTable(Generic[T]):
         }
         self._entries.update(entries)
 
+    def find_all(self, text: str) -> Iterator[tuple[int, int, T]]:
+        """Each entry of each key in `text`, with where the key starts and ends."""
+        for start, character in enumerate(text):
+            if character in self._entries:
+                for end, entry in self.matches(text, start):
+                    yield start, end, entry
+
     def matches(self, text: str, start: int) -> Iterator[tuple[int, T]]:
         """Each entry of each key that begins at `start`, with where the key ends."""
         for end in range(start + 1, len(text) + 1):

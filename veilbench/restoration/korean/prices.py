@@ -15,7 +15,7 @@ Prices: TypeAlias = Sequence[float]
 
 # The detector can be wrong, so it may make a rule only so dear.
 _USUAL_CAP = 7.0
-_CAPS = {1: 6.0, 2: 8.0, 4: 9.0, 5: 8.0, 6: 6.0, 8: 9.0, 9: 5.0, 14: 14.0}
+_CAPS = {1: 6.0, 2: 8.0, 4: 9.0, 5: 8.0, 6: 6.0, 8: 9.0, 9: 5.0}
 _OFFSETS = {1: 1.0, 4: -1.0, 8: 1.0, 12: -1.0, 14: -1.0}
 
 
@@ -34,4 +34,4 @@ def _only(prices: dict[int, float]) -> Prices:
 # For a sentence that looks clean. People disguise one word of such a sentence in few ways, and
 # nothing is translated, reordered, respaced or stripped of its symbols.
 CAUTIOUS_FOR_GLYPHS = _only({9: 11, 10: 4, 11: 11, 13: 12})
-CAUTIOUS_FOR_SYLLABLES = _only({1: 7, 2: 11, 3: 10, 4: 11, 5: 10, 6: 7, 7: 10, 8: 11, 9: 2, 11: 9})
+CAUTIOUS_FOR_SYLLABLES = _only({1: 7, 2: 11, 3: 10, 4: 11, 5: 10, 6: 7, 7: 10, 8: 11, 9: 3, 11: 9})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from math import inf
 
 from veilbench.obfuscation.korean.shapes import rotate
 from veilbench.restoration.korean.detector import ROTATION, SEMANTIC
@@ -13,58 +14,55 @@ from veilbench.restoration.korean.statistics import Meanings
 from veilbench.text.hangul import LETTERS_OF
 
 _WORD = re.compile("[가-힣]+")
-_HOPELESS = 18.0
-_DEAREST_RESPELLED = 6.0
+_DEAREST_TRANSLATION = 5.5
+_HOPELESS = 16.0
 _LETTER_COST, _FINAL_COST, _DEAREST_LETTER = 2.0, 1.5, 4.0
 _TURN_COST = 1.0
 
 
 class Replacements:
-    """A translation may have been respelled afterwards, so entries are found by skeleton."""
-
     def __init__(self, phrases: Mapping[str, Meanings]) -> None:
-        by_skeleton: dict[str, list[tuple[str, Meanings]]] = {}
+        shapes: dict[str, Meanings] = {}
+        translations: dict[str, list[tuple[str, Meanings]]] = {}
         for spelling, meanings in phrases.items():
-            by_skeleton.setdefault(skeleton(spelling), []).append((spelling, meanings))
-        self._table = PrefixTable(by_skeleton)
+            if drawn := [meaning for meaning in meanings if meaning[1] != SEMANTIC]:
+                shapes[spelling] = drawn
+            if translated := [meaning for meaning in meanings if meaning[1] == SEMANTIC]:
+                translations.setdefault(skeleton(spelling), []).append((spelling, translated))
+        self._shapes = PrefixTable(shapes)
+        self._translations = PrefixTable(translations)
 
     def arcs(self, text: str, prices: Prices) -> Iterator[Arc]:
-        bare = skeleton(text)
-        cheapest: dict[tuple[int, int, str, bool], float] = {}
-        for start in range(len(text)):
-            for end, (spelling, meanings) in self._table.matches(bare, start):
-                exact = text.startswith(spelling, start)
-                if not exact and (len(spelling) < 2 or prices[SEMANTIC] > _DEAREST_RESPELLED):
-                    continue
-                respelling = 0 if exact else _respelling_cost(spelling, text[start:end], prices)
-                for meant, rule, cost in meanings:
-                    if rule == SEMANTIC:
-                        cost += prices[SEMANTIC] + respelling
-                    elif exact:
-                        cost += prices[rule]
-                    else:
-                        continue
-                    key = start, end, meant, rule != SEMANTIC
-                    if cost < cheapest.get(key, _HOPELESS):
-                        cheapest[key] = cost
-        for (start, end, meant, respell), cost in cheapest.items():
-            yield Arc(start, end, cost, meant, respell)
+        for start, end, (meant, rule, cost) in self._shapes.find_all(text):
+            yield Arc(start, end, cost + prices[rule], meant, respell=True)
+        # Turning a word again restores it. Upside down it reads backwards, so no table will do.
+        for word in _WORD.finditer(text):
+            if (turned := rotate(word[0])) != word[0]:
+                yield Arc(*word.span(), prices[ROTATION] + _TURN_COST, turned)
+        if prices[SEMANTIC] < _DEAREST_TRANSLATION:
+            yield from self._translated(text, prices)
 
-
-def rotations(text: str, prices: Prices) -> Iterator[Arc]:
-    """Turning a word again restores it. Upside down it reads backwards, so no table will do."""
-    for word in _WORD.finditer(text):
-        if (turned := rotate(word[0])) != word[0]:
-            yield Arc(*word.span(), prices[ROTATION] + _TURN_COST, turned)
+    def _translated(self, text: str, prices: Prices) -> Iterator[Arc]:
+        """A translation may have been respelled afterwards, so it is found by its skeleton."""
+        cheapest: dict[tuple[int, int, str], float] = {}
+        for start, end, (spelling, meanings) in self._translations.find_all(skeleton(text)):
+            price = prices[SEMANTIC] + _respelling_cost(spelling, text[start:end], prices)
+            for meant, _, cost in meanings:
+                if price + cost < cheapest.get((start, end, meant), _HOPELESS):
+                    cheapest[start, end, meant] = price + cost
+        return (Arc(start, end, cost, meant) for (start, end, meant), cost in cheapest.items())
 
 
 def _respelling_cost(usual: str, seen: str, prices: Prices) -> float:
     """What it costs to take `seen` as `usual` with some of its letters changed."""
+    if usual == seen:
+        return 0.0
+    if len(usual) == 1:
+        return inf
     letter_prices = prices[1], min(prices[2], prices[6]), _FINAL_COST + min(prices[3], prices[7])
-    return sum(
-        _LETTER_COST + min(price, _DEAREST_LETTER)
-        for one, other in zip(usual, seen, strict=True)
-        if one != other
-        for a, b, price in zip(LETTERS_OF[one], LETTERS_OF[other], letter_prices, strict=True)
-        if a != b
-    )
+    cost = 0.0
+    for one, other in zip(usual, seen, strict=True):
+        for a, b, price in zip(LETTERS_OF[one], LETTERS_OF[other], letter_prices, strict=True):
+            if a != b:
+                cost += _LETTER_COST + min(price, _DEAREST_LETTER)
+    return cost

@@ -16,7 +16,7 @@ from veilbench.restoration.korean.prices import (
     Prices,
     prices_from,
 )
-from veilbench.restoration.korean.replacements import Replacements, rotations
+from veilbench.restoration.korean.replacements import Replacements
 from veilbench.restoration.korean.search import Arc, Search
 from veilbench.restoration.korean.sounds import Sounds, SoundSpeller
 from veilbench.restoration.korean.statistics import Statistics
@@ -24,7 +24,7 @@ from veilbench.text.hangul import LETTERS_OF
 
 # A thorough reading is tried unless the detector's doubt passes this. It is accepted if it is
 # likelier than the sentence as written by a margin, which grows with that doubt.
-_MOST_DOUBT = 2.0
+_MOST_DOUBT = 3.0
 _MARGIN, _MARGIN_PER_DOUBT = 6.0, 4.0
 # Three characters in a row that cost less than this together are taken as ordinary Korean.
 _ORDINARY = 19.0
@@ -82,17 +82,15 @@ class SentenceRestorer:
             if sum(surprises[start : start + 3]) > _ORDINARY
             for place in range(start - 1, start + 3)
         }
-        padding = self._padding(text)
-        if not odd and not padding:
-            return text
-        return self._respell(text, [*_in_place(text, odd), *padding], CAUTIOUS_FOR_SYLLABLES)[1]
+        arcs = [*_in_place(text, odd), *self._padding(text)]
+        return self._respell(text, arcs, CAUTIOUS_FOR_SYLLABLES)[1]
 
     def _latin_is_disguise(self, sentence: str) -> bool:
         """Clean Korean has English words too, so they are no evidence by themselves."""
         if _LATIN_INSIDE_WORD.search(sentence):
             return True
         rest, count = _WORD_WITH_LATIN.subn("", sentence)
-        return count > 1 and self._detector.doubts(rest)[DISGUISED] < _MOST_DOUBT / 2
+        return count > 1 and self._detector.doubts(rest)[DISGUISED] < _MOST_DOUBT / 3
 
     def _read_glyphs(self, sentence: str, prices: Prices, *, read_latin: bool) -> _Reading:
         if arcs := self._glyphs.arcs(sentence, prices, read_latin=read_latin):
@@ -105,7 +103,7 @@ class SentenceRestorer:
         return [*fillers(text, self._model), *echoes(text), *spelled_out(text)]
 
     def _respell(self, text: str, arcs: list[Arc], prices: Prices) -> tuple[float, str]:
-        arcs = [*arcs, *self._replacements.arcs(text, prices), *rotations(text, prices)]
+        arcs = [*arcs, *self._replacements.arcs(text, prices)]
         space_price = prices[DROPPED_SPACES]
         space_cost = _SPACE_COST + space_price if space_price < _DEAREST_SPACES else inf
         speller = SoundSpeller(self._sounds, text, prices)

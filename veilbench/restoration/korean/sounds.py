@@ -144,6 +144,8 @@ class _Syllables(dict[str, Syllables]):
         own_initial, vowel, final = LETTERS_OF[seen]
         if initial == own_initial and (final or OPEN) not in by_vowel[vowel]:
             found.append((0.0, seen, ()))  # Even a syllable that was never met may be meant.
+        elif not found:
+            found.append((_REACH, seen, ()))  # No reading may come to a dead end.
         found.sort()
         self[initial] = found
         return found
