@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--out",
         type=Path,
-        default="out/results",
+        default="out/eval",
         metavar="DIR",
         help="results already there are kept and reused (default: %(default)s)",
     )

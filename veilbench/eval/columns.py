@@ -71,12 +71,14 @@ class Column:
         except NotRun as reason:
             log.warning("  %s: not run. %s", self.name, reason)
             return [Answers(self, rows, None, str(reason)) for rows in tests]
+        seeded = f"|seeds:{','.join(map(str, self.seeds))}" if train and self.model else ""
         return [
             Answers(
                 self,
                 rows,
                 [run.probabilities >= metrics.THRESHOLD for run in seeds],
                 joined(self.note, f"{seeds[0].truncated} truncated" if seeds[0].truncated else ""),
+                self.signature + seeded,
             )
             for rows, *seeds in zip(tests, *runs, strict=True)
         ]
@@ -94,6 +96,7 @@ class Answers(NamedTuple):
     flagged: list[NDArray[np.bool_]] | None
     """For each seed, which rows were called toxic. None if the column was not run."""
     note: str
+    signature: str = ""
 
     def score(self, metric: str) -> Estimate | None:
         """A metric of `metrics.classification`, averaged over the seeds."""
@@ -126,7 +129,7 @@ class Answers(NamedTuple):
             note=self.note,
             rows=None if score is None else len(self.rows.ids),
             model=column.model,
-            signature="" if score is None else column.signature,
+            signature=self.signature,
         )
 
 

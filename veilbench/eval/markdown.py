@@ -1,50 +1,37 @@
 """One table of results as Markdown."""
 
-import re
-from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from veilbench.eval.layout import Grid, Shown
+from veilbench.cards.markdown import Markdown, code, plain, prose, table
+from veilbench.eval.claims import Verdict
+from veilbench.eval.layout import Shown
 
 if TYPE_CHECKING:
     from veilbench.eval.report import Section
 
 
 def markdown_table(section: "Section") -> str:
-    lines = [f"# {section.name}: {_escaped(section.record.title)}", ""]
-    lines += [_escaped(section.description), ""]
-    lines += ["Each cell is ours (95% interval), then the paper's figure and the difference.", ""]
+    blocks = [
+        f"# {section.name}: {plain(section.record.title)}",
+        prose(section.description),
+        "Each cell is ours (95% interval), then the paper's figure and the difference.",
+    ]
     for grid in section.headline + section.further:
-        lines += [f"## {_escaped(grid.metric)}", "", *_grid(grid), ""]
+        rows = ([row, *map(_cell, cells)] for row, cells in grid.rows.items())
+        blocks += [f"## {plain(grid.metric)}", table(["", *grid.columns], rows)]
     for claim, verdicts in section.claims:
-        lines += [f"## Claim: {_escaped(claim.statement)}", "", _escaped(claim.test), ""]
-        lines += [
-            f"- {_escaped(verdict.column)}{' (stand-in)' * verdict.stand_in}: "
-            f"**{'holds' if verdict.holds else 'does not hold'}**, {_escaped(verdict.evidence)}"
-            for verdict in verdicts
-        ] or ["Not run."]
-        lines.append("")
+        found = "\n".join(map(_verdict, verdicts)) or "Not run."
+        blocks += [f"## Claim: {plain(claim.statement)}", plain(claim.test), found]
     if section.notes:
-        notes = (f"{number}. {_escaped(note)}" for number, note in enumerate(section.notes, 1))
-        lines += ["## Notes", "", *notes, ""]
-    commands = (f"    {' '.join(command.splitlines())}" for command in section.record.commands)
-    return "\n".join([*lines, "## Commands", "", *commands, ""])
+        notes = (f"{number}. {plain(note)}" for number, note in enumerate(section.notes, 1))
+        blocks += ["## Notes", "\n".join(notes)]
+    blocks += ["## Commands", "\n".join(f"- {code(line)}" for line in section.record.commands)]
+    return "\n\n".join(blocks) + "\n"
 
 
-def _grid(grid: Grid) -> Iterator[str]:
-    yield _line(["", *map(_escaped, grid.columns)])
-    yield _line(["--", *["--:"] * len(grid.columns)])
-    for row, cells in grid.rows.items():
-        yield _line([_escaped(row), *map(_cell, cells)])
-
-
-def _line(fields: Iterable[str]) -> str:
-    return f"| {' | '.join(fields)} |"
-
-
-def _cell(shown: Shown | None) -> str:
+def _cell(shown: Shown | None) -> Markdown:
     if shown is None:
-        return ""
+        return Markdown()
     parts = [
         f"**{shown.value}**" if shown.value else "not run",
         shown.interval and f" ({shown.interval})",
@@ -53,8 +40,10 @@ def _cell(shown: Shown | None) -> str:
         shown.difference and f", {shown.difference}",
         f" <sup>{shown.note}</sup>" if shown.note else "",
     ]
-    return "".join(parts)
+    return Markdown("".join(parts))
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_|<>\[\]&~$]", r"\\\g<0>", " ".join(text.split()))
+def _verdict(verdict: Verdict) -> str:
+    outcome = "holds" if verdict.holds else "does not hold"
+    name = plain(verdict.column) + " (stand-in)" * verdict.stand_in
+    return f"- {name}: **{outcome}**, {plain(verdict.evidence)}"

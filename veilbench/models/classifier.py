@@ -14,6 +14,7 @@ from tqdm import tqdm
 from veilbench.errors import VeilbenchError
 from veilbench.models.device import Device, best_device
 from veilbench.models.labels import toxic_outputs
+from veilbench.models.pretrained import loading
 from veilbench.models.revision import ModelUnavailable, model_revision
 from veilbench.models.shortcuts import finish_first_token_only
 
@@ -129,17 +130,11 @@ def load_classifier(
 
 def load_pretrained(name: str, revision: str, **settings: Any) -> tuple[Any, Any, bool]:
     """The model, its tokenizer, and whether some weights had to be made up."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    source = {"revision": None if Path(name).is_dir() else revision, "trust_remote_code": False}
-    try:
+    with loading(name, revision) as source:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
         model, report = transformers.AutoModelForSequenceClassification.from_pretrained(
             name, dtype=torch.float32, output_loading_info=True, **source, **settings
         )
-    # Each file format raises its own type of error.
-    except Exception as error:
-        raise ModelUnavailable(name, error) from error
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise ModelUnavailable(name, "it has no tokenizer files")
     if tokenizer.pad_token is None:

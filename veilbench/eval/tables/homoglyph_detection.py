@@ -132,7 +132,7 @@ def _cross_validated(context: Context, column: Column, rows: Labelled) -> Answer
         parts.append(part.flagged)
     back = np.argsort(np.argsort(folds, kind="stable"))
     flagged = [np.concatenate(seed)[back] for seed in zip(*parts, strict=True)]
-    return Answers(column, rows, flagged, column.note)
+    return part._replace(rows=rows, flagged=flagged, note=column.note)
 
 
 def _table(title: str, how: str, compute: Callable[[Context], Iterator[Cell]]) -> Table:
