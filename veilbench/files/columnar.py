@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -61,7 +61,7 @@ def _both_text(one: pa.DataType, other: pa.DataType) -> bool:
 
 def _python_values(column: pa.ChunkedArray, name: str) -> list[Any]:
     try:
-        return list(column.to_pylist())
+        return cast(list[Any], column.to_pylist())
     except (ValueError, OverflowError) as error:
         raise VeilbenchError(
             f"The column {name!r} holds a value that is not a valid {column.type} ({error}). "

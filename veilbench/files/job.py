@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from operator import itemgetter
+from typing import NamedTuple, cast
 
 from veilbench import __version__
 from veilbench.errors import VeilbenchError
@@ -11,7 +12,6 @@ from veilbench.files.columns import listed, matching_columns
 from veilbench.files.rendering import Layout, render
 from veilbench.files.texts import keys_in, texts_in
 from veilbench.files.transforms import Transform
-from veilbench.text.edits import EditedText
 
 
 class Counts(NamedTuple):
@@ -58,13 +58,16 @@ class Job:
         self.refuse_taken(batch.names)
         texts = texts_in(batch, self.column or "", first_row)
         keys = None if self.id_column is None else keys_in(batch, self.id_column, first_row)
-        present = [text or "" for text in texts]
+        has_nulls = None in texts
+        present = [text or "" for text in texts] if has_nulls else cast(list[str], texts)
         draws = [self.transform(present, keys, variant) for variant in range(self.variants)]
-        results: list[EditedText | None] = list(chain.from_iterable(zip(*draws, strict=True)))
-        if None in texts:
-            results = [
-                None if texts[index // self.variants] is None else result
-                for index, result in enumerate(results)
+        results = draws[0] if self.variants == 1 else list(chain(*zip(*draws, strict=True)))
+        new_texts: list[str | None] = list(map(itemgetter(0), results))
+        edits = list(map(itemgetter(1), results))
+        if has_nulls:
+            new_texts = [
+                None if texts[index // self.variants] is None else text
+                for index, text in enumerate(new_texts)
             ]
-        changed = sum([1 for result in results if result and result.edits])
-        return Piece(render(batch, results, layout), Counts(len(results), changed))
+        counts = Counts(len(edits), len(edits) - edits.count(()))
+        return Piece(render(batch, new_texts, edits, layout), counts)

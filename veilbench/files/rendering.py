@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch, to_json
 from veilbench.files.formats import DELIMITERS
-from veilbench.text.edits import Edit, EditedText
+from veilbench.text.edits import Edit
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -37,10 +37,10 @@ def render_header(layout: Layout) -> bytes:
     return _delimited([layout.names + layout.added], layout.format).encode()
 
 
-def render(batch: Batch, results: Sequence[EditedText | None], layout: Layout) -> bytes:
-    """`results` holds each row's variants in turn, and None where the row has no text."""
-    texts = [result.text if result else None for result in results]
-    edits = [result.edits if result else () for result in results]
+def render(
+    batch: Batch, texts: list[str | None], edits: list[tuple[Edit, ...]], layout: Layout
+) -> bytes:
+    """`texts` and `edits` hold each row's variants in turn."""
     if layout.format == "jsonl":
         # Half an emoji, as a cut tweet has, goes back to being a JSON escape.
         return _json_lines(batch, texts, edits, layout).encode(errors="backslashreplace")

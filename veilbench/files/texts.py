@@ -2,15 +2,14 @@
 
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch, to_cell
-from veilbench.text.limits import check_text, check_texts
+from veilbench.text.limits import MAX_TEXT_BYTES, check_text
 from veilbench.text.normal_forms import normalised
 
 
 def texts_in(batch: Batch, column: str, first_row: int) -> list[str | None]:
     values = batch.values(column)
-    try:
-        check_texts([value for value in values if value is not None])
-    except VeilbenchError:
+    # Rows need a closer look only if one is no string, or could be too long in UTF-8.
+    if set(map(type, values)) != {str} or 4 * max(map(len, values)) > MAX_TEXT_BYTES:
         for row, value in enumerate(values, first_row):
             if value is not None:
                 check_text(value, f"Row {row} of {column!r}")
