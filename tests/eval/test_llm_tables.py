@@ -90,6 +90,17 @@ def test_a_users_file_is_scored_and_each_missing_cell_has_a_command(evaluate, tm
     assert cells["homoglyph-2", "Llama 3.1 8B direct", "tweets", "word_cosine"].value is None
 
 
+def test_an_llms_normalisations_reach_the_detection_table(evaluate, tmp_path):
+    lines = ["text,original,label", "you сlоwn,you clown,1", "niсe dаy,nice day,0"]
+    (tmp_path / "mine.csv").write_text("\n".join(lines), encoding="utf-8")
+    options = "--annotated", tmp_path / "mine.csv", "--model", tiny_classifier(tmp_path / "tiny")
+    with openai_mock(rewriting(lambda text: text.translate(str.maketrans("соа", "coa")))) as server:
+        llm = "m", "--endpoint", server.url
+        cells = evaluate("homoglyph-3", *options, "--generated-rows", 2, llm=llm)
+    change = cells["homoglyph-3", "m (endpoint) direct", "tiny", "f1_change"]
+    assert (change.value, change.rows) == (0, 2)
+
+
 def test_korean_tasks_take_five_examples_from_train_alone(
     evaluate, sample_release, tmp_path, monkeypatch
 ):
