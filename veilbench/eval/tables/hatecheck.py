@@ -33,9 +33,11 @@ _COMPARISONS: dict[str, Callable[[str], object]] = {
 
 def _hatecheck(context: Context) -> Iterator[Cell]:
     try:
+        if context.corpus and context.corpus.manifest.sample:
+            raise VeilbenchError("A run on the sample downloads nothing.")
         cases = read_rows(fetch(SOURCE))
     except VeilbenchError:
-        note = "Needs HateCheck, from the network or VEILBENCH_SOURCES"
+        note = "Needs a full release, and HateCheck from the network or VEILBENCH_SOURCES"
         yield cell(_ALL, _OURS, _EXACT, None, note=note)
     else:
         yield from score_cases(cases, context.restore)
@@ -87,7 +89,7 @@ TABLE = Table(
     "Cases with an odd templ_id (Röttger et al. 2021, CC BY 4.0); intervals resample templates. "
     "`exact_percent` compares with the linked clean case, less a last full stop. "
     "`same_words_percent` ignores case and punctuation, which symspellpy's compound lookup drops.",
-    None,
+    "davidson_obf",
     _hatecheck,
     headline=(_EXACT, _CHANGED),
 )
