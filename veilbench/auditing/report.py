@@ -41,6 +41,9 @@ def write_report(audit: Audit, folder: Path) -> None:
         audit=audit,
         clean=audit.figures[Condition(CLEAN)],
         recipes=by_harm(audit),
+        most_alarming=max(
+            audit.plan.recipes, key=lambda recipe: audit.value("false_alarm_rate", recipe) or 0
+        ),
         figures=lambda recipe, rate=None: audit.figures[Condition(recipe, rate)],
         pieces=pieces,
         language=LANGUAGES[audit.plan.language],
