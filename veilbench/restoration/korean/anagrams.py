@@ -9,8 +9,8 @@ from veilbench.restoration.korean.language_model import LanguageModel
 from veilbench.restoration.korean.prices import Prices
 from veilbench.restoration.korean.search import Arc
 
-# The authors' generator moves punctuation too.
-_WORD = re.compile(r"(?<!\S)[가-힣][가-힣ㄱ-ㅣ.,?!~]{2,9}(?!\S)")
+# The authors' generator moves punctuation too, but a mark after each syllable is a filler.
+_WORD = re.compile(r"(?<!\S)(?!.([.,?!~])\w\1\w)[가-힣][가-힣ㄱ-ㅣ.,?!~]{2,9}(?!\S)")
 _RUN = re.compile(r"(?<![가-힣])[가-힣]{3,10}(?![가-힣])")
 _DEAREST = 4.0
 _BEAM = 8

@@ -13,7 +13,7 @@ from veilbench.restoration.korean.prefix_table import PrefixTable
 from veilbench.restoration.korean.prices import Prices
 from veilbench.restoration.korean.search import Arc
 from veilbench.restoration.korean.statistics import Meanings
-from veilbench.text.hangul import FINALS, SYLLABLE_OF
+from veilbench.text.hangul import CLUSTERS, FINALS, INITIALS, LETTERS_OF, SYLLABLE_OF, with_final
 
 REAL_LETTER = 0
 """The rule number of a letter that stands for itself."""
@@ -26,7 +26,19 @@ _UNIT = re.compile(
 )
 _WORD = re.compile(r"\S+")
 _LEADING_DIGIT = re.compile(r"(?<!\S)\d")
-_SPLIT_COST = 1.0
+# What two keys make together.
+_VOWEL_OF = dict(
+    zip(["ㅗㅏ", "ㅗㅐ", "ㅗㅣ", "ㅜㅓ", "ㅜㅔ", "ㅜㅣ", "ㅡㅣ"], "ㅘㅙㅚㅝㅞㅟㅢ", strict=True)
+)
+_FINAL_OF = {"".join(letters): cluster for cluster, letters in CLUSTERS.items()}
+# ㅠ, ㅜ and ㅡ also draw faces, as in ㅋㅋ ㅠㅠ. Other vowels belong to the consonant before.
+_FACE_VOWELS = "ㅠㅜㅡ"
+_LETTERS = re.compile(
+    f"([{''.join(INITIALS)}])(?:[ .](?![{_FACE_VOWELS}]))?({'|'.join(_VOWEL_OF)}|[ㅏ-ㅣ])"
+)
+# ㅅ, ㅈ and ㅋ are left out, since they mostly abbreviate a syllable of their own.
+_LOOSE_FINAL = re.compile("([가-힣])([ㄱㄴㄹㅁㅂㅇ])(?=[가-힣])")
+_SPLIT_COST, _FACE_COST, _LOOSE_FINAL_COST = -4.0, 1.0, 4.0
 # A glyph beside a bare letter speaks for itself, whatever the detector says.
 _DEAREST_GLYPH = 4.0
 _WHOLE_WORD_BONUS = 1.0
@@ -52,24 +64,44 @@ class Glyphs:
             and (read_latin or rule != LATIN)
             and not _LEADING_DIGIT.match(text, start)
         ]
-        arcs += self._assembled(text, prices)
+        arcs += [*self._assembled(text, prices), *_typed_apart(text)]
         if not arcs:
             return []
         arcs += list(_dropped_words(text, arcs))
         return [*_as_written(text, arcs), *arcs]
 
     def _assembled(self, text: str, prices: Prices) -> Iterator[Arc]:
-        """Syllables whose letters stand in a row, one of them perhaps as a glyph."""
+        """Syllables whose letters stand in a row, one of them as a glyph."""
         for start, middle, (initial, initial_rule, initial_cost) in self._initials.find_all(text):
             for end, (rhyme, rhyme_rule, rhyme_cost) in self._rhymes.matches(text, middle):
-                if REAL_LETTER not in (initial_rule, rhyme_rule):
+                if (initial_rule == REAL_LETTER) == (rhyme_rule == REAL_LETTER):
                     continue
-                rule = max(initial_rule, rhyme_rule)
-                price = min(prices[rule], _DEAREST_GLYPH) if rule else _SPLIT_COST
+                price = min(prices[max(initial_rule, rhyme_rule)], _DEAREST_GLYPH)
                 cost = initial_cost + rhyme_cost + price
                 yield Arc(start, end, cost, SYLLABLE_OF[initial, rhyme[0], rhyme[1:]])
-                if len(rhyme) == 1 and end < len(text) and text[end] in FINALS:
-                    yield Arc(start, end + 1, cost, SYLLABLE_OF[initial, rhyme, text[end]])
+                if len(rhyme) == 1:
+                    yield from _with_finals(text, start, end, cost, SYLLABLE_OF[initial, rhyme, ""])
+
+
+def _typed_apart(text: str) -> Iterator[Arc]:
+    """Syllables typed as real letters: ㅂㅏ, ㅂ ㅏ, ㄷㅗㅐ, 머ㅇ."""
+    for letters in _LETTERS.finditer(text):
+        vowel = _VOWEL_OF.get(letters[2], letters[2])
+        cost = _FACE_COST if vowel in _FACE_VOWELS else _SPLIT_COST
+        syllable = SYLLABLE_OF[letters[1], vowel, ""]
+        yield Arc(*letters.span(), cost, syllable)
+        yield from _with_finals(text, *letters.span(), cost, syllable)
+    for loose in _LOOSE_FINAL.finditer(text):
+        syllable, final = loose.groups()
+        if not LETTERS_OF[syllable][2]:
+            yield Arc(*loose.span(), _LOOSE_FINAL_COST, with_final(syllable, final))
+
+
+def _with_finals(text: str, start: int, end: int, cost: float, syllable: str) -> Iterator[Arc]:
+    """The open `syllable`, closed by the one or two letters after it."""
+    for reach in range(end + 1, min(end + 2, len(text)) + 1):
+        if (final := _FINAL_OF.get(text[end:reach], text[end:reach])) in FINALS:
+            yield Arc(start, reach, cost, with_final(syllable, final))
 
 
 def _as_written(text: str, arcs: list[Arc]) -> Iterator[Arc]:

@@ -84,6 +84,11 @@ class LanguageModel:
             costs.append(cost + _CLASS_COSTS.get(symbol, 0.0))
         return costs
 
+    def cost_after(self, context: str, text: str) -> float:
+        _, state = self.read(0, self._encode(context)[0])
+        symbols, spelling_cost = self._encode(text)
+        return spelling_cost + self.read(state, symbols)[0]
+
     def cost(self, text: str) -> float:
         symbols, spelling_cost = self._encode(text)
         return spelling_cost + self.read(self.start, symbols + END)[0]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from veilbench.restoration.alignment import edits_between
+from veilbench.restoration.homoglyph.lookalikes import INVISIBLE
 from veilbench.restoration.korean.sentence import SentenceRestorer
 from veilbench.restoration.korean.statistics import load_statistics
 from veilbench.text.edits import Edit, EditedText, edited
@@ -16,11 +17,11 @@ HIDDEN = "\ufffc"
 
 _HANGUL = "가-힣ㄱ-ㅣ\u1100-\u11ff㈀-㈜㉠-㉻"
 _has_hangul = re.compile(f"[{_HANGUL}]").search
-_TAG_OR_CODE = re.compile(rf"(?<![\w@#])[@#]\w+|`[ -_a-~]{{1,200}}`|{HIDDEN}")
+# Emoticons such as (´ω`) have backticks too, so code with Hangul must open where a word does.
+_CODE = r"(?s:```.*?```)|`[ -_a-~]{1,200}`|(?<![^\s(])`\w[^`\n]{0,200}`"
+_TAG_OR_CODE = re.compile(rf"(?<![\w@#])[@#]\w+|{_CODE}|{HIDDEN}")
 _REST_OF_LINK = re.compile(r"(?<=[/=#?&_+%-])\S+")
-_INVISIBLE = re.compile(
-    f"(?<=[{_HANGUL}])[\u00ad\u034f\u180e\u200b-\u200f\u2060-\u2064\ufeff]++(?=[{_HANGUL}])"
-)
+_INVISIBLE = re.compile(f"(?<=[{_HANGUL}])[{INVISIBLE}]++(?=[{_HANGUL}])")
 _LINE = re.compile(r"[^\r\n]+")
 # The detector was fitted on sentences, so a long line is cut: at a full stop, or else at a space,
 # or else anywhere.

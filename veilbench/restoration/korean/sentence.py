@@ -1,15 +1,17 @@
 """Restores one sentence: judge which rules were used, make it plain Hangul, then respell it."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator
 from math import inf
 from typing import NamedTuple
 
 from veilbench.restoration.korean.anagrams import anagrams
 from veilbench.restoration.korean.detector import DISGUISED, DROPPED_SPACES, LATIN, Detector
+from veilbench.restoration.korean.gaps import close_gaps
 from veilbench.restoration.korean.glyphs import Glyphs
 from veilbench.restoration.korean.language_model import LanguageModel
-from veilbench.restoration.korean.padding import echoes, fillers, spelled_out, stray_spaces
+from veilbench.restoration.korean.padding import echoes, stray_spaces
 from veilbench.restoration.korean.prices import (
     CAUTIOUS_FOR_GLYPHS,
     CAUTIOUS_FOR_SYLLABLES,
@@ -32,6 +34,7 @@ _SPACE_COST, _DEAREST_SPACES = 1.0, 2.5
 _DEAREST_LATIN = 2.0
 
 _LATIN_INSIDE_WORD = re.compile("[a-z][ㅏ-ㅛㅝ-ㅟㅢㅣ]|[가-힣][a-z]")
+_LEADING_HANJA = re.compile(r"(?<!\w)[一-鿿\uf900-\ufaff]")
 _WORD_WITH_LATIN = re.compile(r"(?<!\S)\S*[a-z]\S* ?")
 
 
@@ -57,17 +60,19 @@ class SentenceRestorer:
         if doubts[DISGUISED] < _MOST_DOUBT:
             text, gain = self._read_thoroughly(sentence, prices_from(doubts))
             if gain > _MARGIN + _MARGIN_PER_DOUBT * doubts[DISGUISED]:
-                return text
+                return close_gaps(text, self._model)
         return self._read_cautiously(sentence)
 
     def _read_thoroughly(self, sentence: str, prices: Prices) -> _Reading:
         read_latin = prices[LATIN] < _DEAREST_LATIN and self._latin_is_disguise(sentence)
         text, gain = self._read_glyphs(sentence, prices, read_latin=read_latin)
+        if _innocent(sentence, text):
+            gain = 0.0
         arcs = [
             *_in_place(text, range(len(text))),
             *anagrams(text, prices, self._model),
             *stray_spaces(text, prices),
-            *self._padding(text),
+            *echoes(text),
         ]
         cost, restored = self._respell(text, arcs, prices)
         return _Reading(restored, gain + self._model.cost(text) - cost)
@@ -75,6 +80,7 @@ class SentenceRestorer:
     def _read_cautiously(self, sentence: str) -> str:
         """Respells only where the language model stumbles, so clean text costs little."""
         text, _ = self._read_glyphs(sentence, CAUTIOUS_FOR_GLYPHS, read_latin=False)
+        text = close_gaps(text, self._model)
         surprises = self._model.surprises(text)
         odd = {
             place
@@ -82,7 +88,7 @@ class SentenceRestorer:
             if sum(surprises[start : start + 3]) > _ORDINARY
             for place in range(start - 1, start + 3)
         }
-        arcs = [*_in_place(text, odd), *self._padding(text)]
+        arcs = [*_in_place(text, odd), *echoes(text)]
         return self._respell(text, arcs, CAUTIOUS_FOR_SYLLABLES)[1]
 
     def _latin_is_disguise(self, sentence: str) -> bool:
@@ -99,15 +105,23 @@ class SentenceRestorer:
                 return _Reading(text, self._model.cost(sentence) - cost)
         return _Reading(sentence, 0.0)
 
-    def _padding(self, text: str) -> list[Arc]:
-        return [*fillers(text, self._model), *echoes(text), *spelled_out(text)]
-
     def _respell(self, text: str, arcs: list[Arc], prices: Prices) -> tuple[float, str]:
         arcs = [*arcs, *self._replacements.arcs(text, prices)]
         space_price = prices[DROPPED_SPACES]
         space_cost = _SPACE_COST + space_price if space_price < _DEAREST_SPACES else inf
         speller = SoundSpeller(self._sounds, text, prices)
         return Search(self._model, speller, space_cost).best(text, arcs)
+
+
+def _innocent(sentence: str, plain: str) -> bool:
+    """A pair of stars, a Hanja for a name or a split syllable says nothing about the rest."""
+    gone = Counter(sentence) - Counter(plain)
+    del gone[" "]
+    if all("ㄱ" <= character <= "ㅣ" for character in gone):
+        return True
+    if Counter(plain) <= Counter(sentence):
+        return gone.total() <= 2
+    return gone.total() == 1 and not gone.keys().isdisjoint(_LEADING_HANJA.findall(sentence))
 
 
 def _in_place(text: str, respelled: Container[int]) -> Iterator[Arc]:
