@@ -26,7 +26,8 @@ def _draw_bars(axes: Any, cells: Sequence[Cell], metric: str) -> None:
     if in_paper:
         style = {"marker": "D", "color": "white", "edgecolor": "black", "zorder": 3}
         axes.scatter(*zip(*in_paper, strict=True), label="paper", **style)
-    slanted = {"rotation": 25, "ha": "right"} if sum(map(len, rows)) > 90 else {}
+    crowded = len(rows) * max(map(len, rows), default=0) > 130
+    slanted = {"rotation": 25, "ha": "right"} if crowded else {}
     axes.set_xticks(range(len(rows)), rows, **slanted)
     axes.set_ylabel(metric)
     axes.grid(axis="y", color="#e5e5e5")

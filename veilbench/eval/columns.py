@@ -69,7 +69,8 @@ class Column:
                 make = partial(self.make_scorer, signature, seed, train, validation)
                 runs.append(predict(self._file(context, train, seed), signature, tests, make))
         except NotRun as reason:
-            log.warning("  %s: not run. %s", self.name, reason)
+            how = f"trained on {train.name}" if train else "untrained"
+            log.warning("  %s is not run %s. %s", self.name, how, reason)
             return [Answers(self, rows, None, str(reason)) for rows in tests]
         seeded = f"|seeds:{','.join(map(str, self.seeds))}" if train and self.model else ""
         return [

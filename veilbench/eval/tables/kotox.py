@@ -85,8 +85,7 @@ def _gap_narrows(figures: Figures) -> tuple[bool, str]:
 
 
 def _draw_main(cells: Sequence[Cell], figure: Any) -> None:
-    disguised = [cell for cell in cells if not cell.row.endswith("→ clean")]
-    bar_chart("macro_f1")(disguised, figure)
+    bar_chart("macro_f1")([cell for cell in cells if "→ authors'" in cell.row], figure)
 
 
 def _draw_levels(cells: Sequence[Cell], figure: Any) -> None:
