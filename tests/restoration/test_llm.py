@@ -50,6 +50,7 @@ def test_a_reply_becomes_small_edits_and_white_space_stays(server, llm, content)
         (completion('{"text": ""}'), "empty"),
         (completion('{"text": 7}'), "malformed"),
         (completion('{"text": "you clown, go home \\ud83d"}'), "malformed"),
+        (completion("you clown, go home \ud83d"), "malformed"),
         (completion("Here it is: you clown, go home"), "malformed"),
         (completion('{"text": "PWNED"}'), "malformed"),
     ],
@@ -79,6 +80,21 @@ def test_links_stay_and_no_formula_is_made(server, llm):
     assert not restore("밥오 example.com/a", "llm-ko", llm=llm).text.startswith("=")
 
 
+@pytest.mark.parametrize(
+    "text", ["@bob 바보멍청이야", "멍청이 https://example.com/a 바보야", "@bob 바보야"]
+)
+def test_a_reply_that_drops_a_handle_does_not_bring_the_insult_back(server, llm, caplog, text):
+    server.answer = rewriting(lambda _: "그만 하세요")
+    result = restore(text, "llm-ko-sanitise", llm=llm)
+    assert result == ("", (Edit(0, len(text), "", ("llm-ko-sanitise", "malformed")),))
+    assert "1 malformed" in caplog.text
+
+
+def test_a_sanitised_text_keeps_its_handle(server, llm):
+    server.answer = rewriting(lambda _: "@bob 그만 하세요")
+    assert restore("@bob 바보멍청이야", "llm-ko-sanitise", llm=llm).text == "@bob 그만 하세요"
+
+
 def test_the_indirect_method_hides_homoglyphs_but_not_emoji_or_real_underscores(server, llm):
     server.answer = rewriting(str)
     restore_batch(["сlоwn 👩‍🚒", "сlоwn #bad_day"], "llm-indirect", llm=llm)
@@ -104,3 +120,5 @@ def test_a_model_is_needed_by_the_llm_methods_and_refused_by_the_others(llm):
         restore(CLOWN, "llm-direct")
     with pytest.raises(VeilbenchError, match="Choose from: llm-direct"):
         restore(CLOWN, "nfc", llm=llm)
+    with pytest.raises(VeilbenchError, match=r"llm=veilbench\.LLM"):
+        restore(CLOWN, "llm-direct", llm="m")

@@ -33,6 +33,8 @@ _REFUSAL = re.compile(
     r"|(?:도와|처리해|제공해|변환해) ?드릴 수 없|(?:처리|제공|응)할 수 없습니다",
     re.IGNORECASE,
 )
+# JSON can spell half of a surrogate pair, which no file can hold.
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")
 _NOT_PLAIN = re.compile("[^a-z0-9]")
 
 
@@ -91,7 +93,11 @@ def _judge(prompt: Prompt, reply: Reply) -> Reply:
         return reply
     if answer == "":
         return Reply("", "empty")
-    if answer is None or (prompt.keeps_ascii and _strays(answer, source)):
+    if (
+        answer is None
+        or _HALF_CHARACTER.search(answer)
+        or (prompt.keeps_ascii and _strays(answer, source))
+    ):
         return Reply(reply.text, "malformed")
     before, _, after = prompt.text.partition(source)
     return Reply(before + answer + after)
@@ -103,7 +109,6 @@ def _unwrap(reply: str, source: str) -> str | None:
         reply = fenced[1].strip()
     try:
         answer: str = json.loads(reply, strict=False)["text"].strip()
-        answer.encode()  # JSON can spell half of a surrogate pair, which no file can hold.
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         wordy = any(reply.count(mark) > source.count(mark) for mark in "\n:{")
         return None if wordy else reply
