@@ -58,6 +58,15 @@ def test_the_cost_is_announced_before_the_first_request(server, llm_with, caplog
     assert f"2 requests to m at {server.url}: about 20 tokens in and at most 40 out" in reply.text
 
 
+@pytest.mark.parametrize(
+    ("fields", "most"),
+    [({"max_completion_tokens": 4000}, "at most 8,000"), ({"max_tokens": None}, "any number")],
+)
+def test_the_cost_follows_a_limit_set_in_the_fields(llm_with, caplog, fields, most):
+    llm_with(fields=fields).generate(ask("a", "b"))
+    assert f"and {most} out" in caplog.text
+
+
 def test_a_reply_is_reused_only_for_the_same_model_prompt_and_settings(server, llm_with):
     llm_with().generate(ask("a"))
     llm_with(concurrency=2, timeout=9).generate(ask("a"))
@@ -163,6 +172,15 @@ def test_openais_own_variables_never_reach_another_endpoint(server, llm_with, mo
     assert KEY not in str(server.headers)
 
 
+def test_texts_for_this_machine_do_not_go_to_a_proxy(server, llm_with, monkeypatch):
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(name, raising=False)
+    with openai_mock(shout) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        assert llm_with().generate(ask("a")) == [Reply("A")]
+    assert not proxy.bodies
+
+
 def test_only_openai_itself_gets_the_key_by_default(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     assert Endpoint("https://api.openai.com/v1").read_key() == KEY
@@ -194,7 +212,14 @@ def test_a_redirect_is_not_followed(server, llm_with):
 
 
 @pytest.mark.parametrize(
-    "url", ["", "127.0.0.1:80", f"http://u:{KEY}@127.0.0.1", f"http://127.0.0.1/v1?key={KEY}"]
+    "url",
+    [
+        "",
+        "127.0.0.1:80",
+        "http://127.0.0.1/v1\r",
+        f"http://u:{KEY}@127.0.0.1",
+        f"http://127.0.0.1/v1?key={KEY}",
+    ],
 )
 def test_a_bad_url_is_refused_without_being_echoed(url):
     with pytest.raises(VeilbenchError, match="base URL") as refusal:
@@ -223,3 +248,21 @@ def test_a_newer_or_foreign_replies_file_is_refused_and_left_alone(llm_with):
     with pytest.raises(VeilbenchError, match="Name another file"):
         llm.generate(ask("a"))
     assert llm.replies.read_text() == "my notes"
+
+
+def test_another_programs_database_is_left_alone(llm_with):
+    llm = llm_with()
+    database = sqlite3.connect(llm.replies)
+    database.execute("CREATE TABLE comments (text)")
+    database.close()
+    before = llm.replies.read_bytes()
+    with pytest.raises(VeilbenchError, match="another program's database"):
+        llm.generate(ask("a"))
+    assert llm.replies.read_bytes() == before
+
+
+def test_a_forgotten_or_bare_endpoint_names_the_remedy(tmp_path):
+    with pytest.raises(VeilbenchError, match="add --endpoint URL"):
+        LLM(str(tmp_path), replies=tmp_path / "replies").generate(ask("a"))
+    with pytest.raises(VeilbenchError, match=r"veilbench\.Endpoint"):
+        LLM("m", "http://127.0.0.1:8000/v1")

@@ -81,6 +81,8 @@ def _refuse(names: list[str], needed: str) -> None:
 
 def _json_object(text: str) -> dict[str, Any]:
     try:
-        return dict(json.loads(text).items())
+        fields = dict(json.loads(text).items())
+        json.dumps(fields, allow_nan=False)  # Python reads NaN, which no request can hold.
     except (ValueError, AttributeError):
         raise argparse.ArgumentTypeError('give a JSON object, such as {"seed": 1}') from None
+    return fields

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
@@ -21,6 +22,11 @@ _PLAIN_HEADERS = {
     "host",
     "user-agent",
 }
+_THIS_MACHINE = re.compile(r"localhost|127(\.\d+){3}|0\.0\.0\.0|::1")
+_LIMITS = ("max_tokens", "max_completion_tokens")
+# A reply is filed under its model and URL, and is read as one whole answer to our messages.
+_FIXED_FIELDS = ("model", "url", "messages", "stream", "n")
+_LONGEST_TIMEOUT = 86_400
 # These statuses would be the same for every request, so the first one ends the run.
 _REMEDIES = {
     401: "Name the variable that holds this endpoint's key with --api-key-env.",
@@ -54,15 +60,20 @@ class Endpoint:
             plain = parts.hostname and parts.port != 0 and not (parts.query or "@" in parts.netloc)
         except ValueError:
             plain = False
-        if not plain or parts.scheme not in ("http", "https"):
+        if not (plain and self.url.isprintable()) or parts.scheme not in ("http", "https"):
             raise VeilbenchError(
                 "The endpoint must be a base URL such as http://127.0.0.1:8000/v1, with no "
                 "password or query in it. Name the variable that holds a key with --api-key-env."
             )
-        if self.concurrency < 1 or self.timeout <= 0 or self.retries < 0:
+        if self.concurrency < 1 or not 0 < self.timeout <= _LONGEST_TIMEOUT or self.retries < 0:
             raise VeilbenchError(
-                "The concurrency and the time-out must be above 0, and the retries at least 0."
+                "The concurrency must be above 0, the time-out above 0 and at most "
+                f"{_LONGEST_TIMEOUT:,} s, and the retries at least 0."
             )
+        if fixed := [name for name in _FIXED_FIELDS if name in self.fields]:
+            raise VeilbenchError(f"The field {fixed[0]!r} cannot be set. Take it out of --fields.")
+        if not all(isinstance(self.fields.get(name), int | None) for name in _LIMITS):
+            raise VeilbenchError("A token limit in --fields must be a whole number, or null.")
         object.__setattr__(self, "url", self.url.rstrip("/"))
 
     @property
@@ -87,6 +98,11 @@ class Endpoint:
         body |= {"model": model, "messages": list(request.messages)}
         return {name: value for name, value in body.items() if value is not None}
 
+    def most_tokens(self, request: Request) -> int | None:
+        """The longest reply that can be charged for, once `fields` have had their say."""
+        body = self.body("", request)
+        return max((body[name] for name in _LIMITS if name in body), default=None)
+
 
 class EndpointBackend:
     """Retries, with their back-off and Retry-After, are the `openai` client's."""
@@ -96,13 +112,18 @@ class EndpointBackend:
         import openai
 
         self._endpoint, self._model, self._key = endpoint, model, endpoint.read_key()
+        address = urlsplit(endpoint.url)
+        # HTTP_PROXY would take texts that are meant for this machine off it.
+        unproxied = [address.netloc] if _THIS_MACHINE.fullmatch(address.hostname or "") else []
         self._client = openai.OpenAI(
             base_url=endpoint.url,
             api_key=self._key or "none",
             timeout=endpoint.timeout,
             max_retries=endpoint.retries,
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, event_hooks={"request": [self._set_headers]}
+                follow_redirects=False,
+                event_hooks={"request": [self._set_headers]},
+                mounts={f"all://{host}": None for host in unproxied},
             ),
         )
 

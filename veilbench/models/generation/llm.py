@@ -16,7 +16,7 @@ from veilbench.errors import VeilbenchError, require_extra
 from veilbench.models.generation.chat import Backend, Reply, Request
 from veilbench.models.generation.endpoint import Endpoint, EndpointBackend
 from veilbench.models.generation.recording import open_recording, request_key
-from veilbench.models.revision import model_revision
+from veilbench.models.revision import ModelUnavailable, model_revision
 
 _log = logging.getLogger(__name__)
 
@@ -44,6 +44,8 @@ class LLM:
     trust_remote_code: bool = False
 
     def __post_init__(self) -> None:
+        if not isinstance(self.endpoint, Endpoint | None):
+            raise VeilbenchError("Give the endpoint as veilbench.Endpoint(URL).")
         if self.endpoint and self.adapter:
             raise VeilbenchError("An adapter needs a local model. Leave out --endpoint.")
 
@@ -54,7 +56,10 @@ class LLM:
     @cached_property
     def revision(self) -> str | None:
         """An endpoint does not say which weights it serves."""
-        return None if self.endpoint else model_revision(self.model)
+        try:
+            return None if self.endpoint else model_revision(self.model)
+        except ModelUnavailable as error:
+            raise VeilbenchError(f"{error} For a model on a server, add --endpoint URL.") from error
 
     @cached_property
     def identity(self) -> dict[str, Any]:
@@ -103,11 +108,15 @@ class LLM:
             for request in requests
             for message in request.messages
         )
+        limits = [
+            self.endpoint.most_tokens(request) if self.endpoint else request.max_tokens
+            for request in requests
+        ]
+        most = "any number" if None in limits else f"at most {sum(filter(None, limits)):,}"
         work = (
             f"{len(requests):,} requests to {self.model}"
             f" {f'at {self.endpoint.url}' if self.endpoint else 'on this machine'}:"
-            f" about {size // _BYTES_PER_TOKEN:,} tokens in and at most"
-            f" {sum(request.max_tokens for request in requests):,} out"
+            f" about {size // _BYTES_PER_TOKEN:,} tokens in and {most} out"
             f" ({recorded:,} more are recorded)"
         )
         if self.offline:

@@ -55,6 +55,9 @@ def open_recording(path: Path) -> Iterator[Recording]:
 
 
 def _prepare(database: sqlite3.Connection, path: Path) -> None:
+    tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    if tables and ("replies",) not in tables:
+        raise sqlite3.DatabaseError("it is another program's database")
     [found] = database.execute("PRAGMA user_version").fetchone()
     if found > FORMAT:
         raise VeilbenchError(
