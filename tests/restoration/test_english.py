@@ -27,9 +27,12 @@ RESTORED = {
         ("y o u a r e d u m b", "you are dumb"),
         ("s.t.u.p.i.d people", "stupid people"), ("you i-d-i-o-t", "you idiot"),
         ("i_d_i_o_t", "idiot"), ("L.O.S.E.R", "LOSER"), ("f*o*o*l", "fool"), ("stu-pid", "stupid"),
-        ("a n i c e day", "a nice day"),
+        ("a n i c e day", "a nice day"), ("i'd'i'o't", "idiot"), ("f👏o👏o👏l", "fool"),
+        ("f\no\no\nl", "fool"), ("f\xa0o\xa0o\xa0l", "fool"), ("🇫 🇴 🇴 🇱", "fool"),
     ],
-    "missing spaces": [("youareanidiot", "you are an idiot"), ("stupidpeople", "stupid people")],
+    "missing spaces": [("youareanidiot", "you are an idiot"), ("stupidpeople", "stupid people"),
+                       ("too manypeople", "too many people"),
+                       ("idiots gohome", "idiots go home")],
     "stretching": [("you looooser", "you loser"), ("sooo stuuupid", "so stupid"),
                    ("trashh", "trash")],
     "sound": [("phool", "fool"), ("stoopid", "stupid"), ("idyot", "idiot")],
@@ -45,7 +48,9 @@ RESTORED = {
     "chains": [
         ("1d**iiiioot", "idiot"), ("l 0 s 3 r", "loser"), ("сr33р", "creep"),
         ("с r е е р", "creep"), ("ph000l", "fool"), ("ｓｔｕ ｐｉｄ", "stupid"),
-        ("stupid1diot", "stupid idiot"), ("st\u200bup1d", "stupid"),
+        ("stupid1diot", "stupid idiot"), ("st\u200bup1d", "stupid"), ("stüüüpid", "stupid"),
+        ("ｌ０ｓｅｒ", "loser"), ("𝐥𝟎𝐬𝐞𝐫", "loser"), ("ｍ＊ｒｏｎ", "moron"),
+        ("id\u200b!ot", "idiot"),
     ],
 }  # fmt: skip
 
@@ -63,6 +68,10 @@ UNCHANGED = [
     "n/a w/o and/or s/he", "wow!!! stop!just stop", "a dataframe and a webhook", "the money💲",
     "café naïve résumé José Zoë señor über", "Ich hatte direkt viel zu tun, schön",
     "Il faut être assez fier des membres", "5 μm and Δt and kΩ, TNFα", "iPhone手机很好",
+    "fromfile", "use startswith or isinstance", "open l0ser.txt", "２０２４年のＡ５５",
+    "c\na\nb\nd",
+    "hello\u200b! ok", "🇫🇴 🇴🇲 🇱🇸",
+    "hatte", "Peki", "saya sudah siap", "no se en que pensar",
 ]  # fmt: skip
 
 
@@ -132,7 +141,9 @@ def test_edits_replay_and_make_no_formula(text):
         assert all(result.text.count(sign) <= text.count(sign) for sign in "\0\1¢")
 
 
-@pytest.mark.parametrize("unit", ["a", "a1*", "сr", "a.", "q ", "\u0301\u0323", "a\u200b", "a("])
+@pytest.mark.parametrize(
+    "unit", ["a", "a1*", "сr", "a.", "q ", "\u0301\u0323", "a\u200b", "a(", "a'"]
+)
 def test_a_huge_word_is_handled_and_not_cached(unit):
     restore("you f00l", "en")
     before = _piece_cached.cache_info().currsize

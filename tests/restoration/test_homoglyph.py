@@ -22,6 +22,8 @@ from veilbench import Edit, restore, restore_batch
         ("stu\u0308pid", "stupid"),
         ("s̶t̶u̶p̶i̶d̶", "stupid"),
         ("j\u200be\u200br\u200bk", "jerk"),
+        ("je\u3164rk fo\U000e0020ol", "jerk fool"),
+        ("ｌ０ｓｅｒ", "l０ser"),
         ("Ｔａｒｉｑ", "Tariq"),
         ("𝓯𝓸𝓸𝓵 ⓕⓞⓞⓛ ꜰᴏᴏʟ", "fool fool fool"),
         ("cr€€p", "creep"),
@@ -41,7 +43,7 @@ def test_look_alikes_are_replaced(text, expected):
         "Dvořák Björk São Paulo Việt Nam", "cafe\u0301", "سلام می\u200cخواهم", "ok 👩‍🚒", "½ - 7",
         "🇺🇸🇬🇧 🇮🇹", "🅰️ Ⓜ️ ™ Love®", "5 μm, Δt, kΩ", "€5 or 10£", "it’s", "theâ\x80¦ iâ€™m",
         "pаypal.com @сreeр #сreeр `сreeр`", "https://example.com/сreeр", "¯\\_(ツ)_/¯",
-        "the α value",
+        "the α value", "сreeр.png",
     ],
 )  # fmt: skip
 def test_real_words_and_signs_stay(text):

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice, pairwise
-from math import inf, log
+from math import exp, inf, log
 from pathlib import Path
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
+from wordfreq import get_frequency_dict
 
 from veilbench.builders.davidson_obf.corpus import CORPUS
 from veilbench.builders.davidson_obf.targets import WORD_LIST_SOURCE, find_targets
@@ -21,12 +22,15 @@ NOTICES = [
     "tokens, targets, words, pairs: counts over the training split of davidson_obf, from Davidson, "
     "Warmsley, Macy and Weber 2017, 'Automated Hate Speech Detection and the Problem of Offensive "
     "Language' (MIT License, Copyright (c) 2017 Tom Davidson). They include slurs.",
-    f"letters: {WORDFREQ_NOTICE}",
+    f"letters, foreign: {WORDFREQ_NOTICE}",
 ]
 
 _FEWEST_PAIRS = 3  # so that no tweet can be pieced together from them
 _SPELLING_SAMPLE = 100_000
 _FEWEST_TRIGRAMS = 3
+_LATIN_LANGUAGES = "ca cs da de es fi fil fr hu id it nb nl pl pt ro sh sv tr"
+_RAREST_FOREIGN = 3e-5
+_FOREIGN_RATIO = 30  # every language's list also holds English, slang included
 
 
 def is_for_tuning(row_id: int) -> bool:
@@ -40,7 +44,11 @@ def fit_english(sources: Path | None = None, out: Path | None = None) -> Path:
     splits = load_tweets(inputs.files[TWEETS_SOURCE])
     every_tweet = [*splits["train"], *splits["test"]]  # the lock is checked against all of them
     targets = find_targets(every_tweet, inputs.files[WORD_LIST_SOURCE], inputs.lock)
-    tables = {**count_tweets(splits, targets), "letters": _letter_costs()}
+    tables = {
+        **count_tweets(splits, targets),
+        "letters": _letter_costs(),
+        "foreign": _foreign_words(),
+    }
     return write_statistics(out or FOLDER, NOTICES, tables)
 
 
@@ -80,6 +88,22 @@ def _is_word(target: str, counts: Counter[str]) -> bool:
         count > 20 * counts[target] and Levenshtein.distance(word, target) == 1
         for word, count in counts.items()
         if word != target[:-1]
+    )
+
+
+def _foreign_words() -> list[str]:
+    """Common ASCII words of other languages. Shorter ones are too often pieces of English ones."""
+    return sorted(
+        {
+            word
+            for language in _LATIN_LANGUAGES.split()
+            for word, frequency in get_frequency_dict(language, "small").items()
+            if frequency > _RAREST_FOREIGN
+            and len(word) > 3
+            and word.isascii()
+            and word.isalpha()
+            and frequency > _FOREIGN_RATIO * exp(-english_costs().get(word, inf))
+        }
     )
 
 

@@ -1,4 +1,4 @@
-"""What no restorer may change: links, handles, addresses, hashtags and `code`.
+"""What no restorer may change: links, handles, addresses, hashtags, file names and `code`.
 
 Each is overwritten with as many BLANKs, so that every offset still holds.
 """
@@ -17,6 +17,12 @@ MOJIBAKE = (
 _CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
 # The look-behind keeps the masks of f##k from counting as a hashtag.
 _HASHTAG = re.compile(r"#(?<![\w#*@$!%|¢¥]#)\w+")
+_EXTENSION = (
+    r"\.(?:txt|md|pdf|docx?|xlsx?|pptx?|csv|tsv|json|xml|ya?ml|toml|ini|cfg|html?|css|js|ts|py|rs"
+    r"|cpp|java|php|sql|exe|dll|apk|zip|rar|tar|gz|jpe?g|png|gif|svg|webp|mp[34]|wav|mkv|avi)\b"
+)
+_has_extension = re.compile(_EXTENSION).search
+_FILE_NAME = re.compile(rf"(?<![\w.-])[\w.-]+{_EXTENSION}")
 _FOREIGN_LETTER = re.compile(r"[^\W\0-\x7f]")
 
 
@@ -34,4 +40,6 @@ def blank_addresses(text: str) -> str:
         text = apply_edits(
             text, [Edit(start, end, BLANK * (end - start), ()) for start, end in spans]
         )
+    if _has_extension(text):
+        text = _FILE_NAME.sub(blanks, text)
     return _HASHTAG.sub(blanks, text) if "#" in text else text

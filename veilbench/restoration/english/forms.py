@@ -3,7 +3,7 @@
 import re
 from math import inf
 
-from veilbench.obfuscation.english.lexicon import STOPWORDS, TOXIC_WORDS
+from veilbench.obfuscation.english.lexicon import STOPWORDS
 from veilbench.restoration.english.letter_case import cased_like, is_regular
 from veilbench.restoration.english.rewrites import (
     ELONGATION,
@@ -17,7 +17,6 @@ from veilbench.restoration.english.rewrites import (
 )
 from veilbench.restoration.english.search import BEAM, LONGEST_FORM, Match, search
 from veilbench.restoration.english.segmentation import segment
-from veilbench.restoration.english.sensitive_words import SENSITIVE_WORDS
 from veilbench.restoration.english.slips import slips
 from veilbench.restoration.english.vocabulary import has_triple, vocabulary
 
@@ -41,7 +40,8 @@ def single_word(form: str, limit: float) -> list[Match]:
     if not 1 < len(form) <= 4 * LONGEST_FORM:
         return []
     if not form.isascii() and form.isalpha():  # the homoglyph restorer found no word in it
-        return [match for match in _watched(form, limit) if match.techniques == HOMOGLYPH]
+        allowed = HOMOGLYPH | ELONGATION if has_triple(form) else HOMOGLYPH
+        return [match for match in _watched(form, limit) if match.techniques == allowed]
     matches = _any_word(form, limit)
     best = min(matches).cost if matches else inf
     if best > _GOOD_ENOUGH:
@@ -193,7 +193,7 @@ def _several_words(form: str, limit: float, used: int) -> list[Match]:
     if found is None or len(found[1]) < 2 or found[1][-1] in ("a", "i"):
         return []
     cost, words = cost + found[0] + FIRST_USE[JOINING], found[1]
-    if any(map(_is_often_disguised, words)):
+    if not vocabulary().often_disguised.isdisjoint(words):
         cost += 1.5
     elif used == JOINING and (not is_regular(form) or len(words[-1]) < 2):
         return []  # camelCase, or a foreign ending
@@ -207,14 +207,6 @@ def _several_words(form: str, limit: float, used: int) -> list[Match]:
         cased.append(cased_like(written, word))
         start += len(word)
     return [Match(cost, " ".join(cased), used | techniques)] if cost < limit else []
-
-
-def _is_often_disguised(word: str) -> bool:
-    """Some watched words, such as "hook", are nearly always harmless."""
-    words = vocabulary()
-    singular = word.removesuffix("s")
-    is_listed = word in TOXIC_WORDS or word in SENSITIVE_WORDS or singular in SENSITIVE_WORDS
-    return is_listed or (word in words.watched and words.priors[word] < words.costs.get(word, inf))
 
 
 def _masked_phrase(form: str, limit: float) -> list[Match]:

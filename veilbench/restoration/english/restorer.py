@@ -15,6 +15,7 @@ from veilbench.restoration.english.rewrites import (
     ELONGATION,
     JOINING,
     PHONETIC,
+    SPACING,
     SUBSTITUTION,
     TYPO,
     VOWELS,
@@ -35,6 +36,7 @@ _WHOLE = 15.0
 _WORD = 14.0
 _SWALLOWED_WORD = 3.0
 _CONTEXT_WEIGHT = 0.9
+_SET_PHRASE = 2.0  # the affinity of a pair such as "too many"
 _HABIT = 3.0  # a writer who has used a technique is likely to use it again
 
 
@@ -69,10 +71,14 @@ def _restore_spellings(text: str) -> EditedText:
     if not odd:
         return EditedText(text, ())
     options = list(_options(parts, odd))
-    if any(not option.reading.techniques & ~_LETTERS_ONLY for option in options) and is_foreign(
-        parts, odd
-    ):
-        options = [option for option in options if option.reading.techniques & ~_LETTERS_ONLY]
+    evident = [option for option in options if _is_evident(parts, option)]
+    if len(evident) < len(options):
+        read = {at for option in options for at in (option.first, option.last)}
+        if is_foreign(parts, {at: piece for at, piece in odd.items() if at not in read}):
+            options = evident
+    likely = [option for option in options if not _may_be_name(parts, option)]
+    if len(likely) < len(options) and not _is_sensitive(parts, likely):
+        options = likely
     if not options:
         return EditedText(text, ())
     offsets = [0, *accumulate(map(len, parts))]
@@ -83,6 +89,38 @@ def _restore_spellings(text: str) -> EditedText:
             for _, first, _, (_, start, end, word, techniques) in _best(options)
         ],
     )
+
+
+def _is_evident(parts: list[str], option: _Option) -> bool:
+    """Whether it shows in any language. Odd letters do not, nor do two short words in a row."""
+    written = "".join(parts[option.first : option.last + 1]).replace(" ", "", 1)
+    is_letters = written.isascii() and written.isalpha()
+    usual = _LETTERS_ONLY | (SPACING | SUBSTITUTION) * is_letters
+    return bool(option.reading.techniques & ~usual)
+
+
+def _may_be_name(parts: list[str], option: _Option) -> bool:
+    """Two harmless words run together, as in `fromfile`, that no neighbour makes a phrase of."""
+    if option.reading.techniques != JOINING:
+        return False
+    words = option.reading.text.lower().split(" ")
+    if len(words) > 2 or not vocabulary().often_disguised.isdisjoint(words):
+        return False
+    left, right = _neighbours(parts, option.first, option.last)
+    return max(affinity(left, words[0]), affinity(words[-1], right)) < _SET_PHRASE
+
+
+def _neighbours(parts: list[str], first: int, last: int) -> tuple[str, str]:
+    """The piece on either side, where only a space parts it from these."""
+    left = parts[first - 2] if first > 1 and parts[first - 1] == " " else ""
+    right = parts[last + 2] if last + 2 < len(parts) and parts[last + 1] == " " else ""
+    return left.lower(), right.lower()
+
+
+def _is_sensitive(parts: list[str], options: list[_Option]) -> bool:
+    """Whether the text gives its writer a reason to hide anything."""
+    words = " ".join([*parts[1::2], *(o.reading.text for o in options if o.gain > 0)])
+    return not vocabulary().often_disguised.isdisjoint(words.lower().split(" "))
 
 
 def _options(parts: list[str], odd: dict[int, Piece]) -> Iterator[_Option]:
@@ -130,8 +168,7 @@ def _weighed(
     if len(readings) == 1 and kept - readings[0].cost > 2 * SLACK:
         yield _Option(last, first, kept - readings[0].cost, readings[0])
         return
-    left = parts[first - 2].lower() if before == " " else ""
-    right = parts[last + 2].lower() if after == " " else ""
+    left, right = _neighbours(parts, first, last)
     opening, closing = parts[first].lower(), parts[last].lower()
     fit = affinity(left, opening) + affinity(closing, right)
     if last == first + 2:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from veilbench.obfuscation.english.lexicon import STOPWORDS
 from veilbench.restoration.english.readings import Piece
+from veilbench.restoration.english.vocabulary import vocabulary
 
 _is_code = re.compile(
     r"""\w[(\[][^\s)\]]*[,)\]] | \w\(\w  # a call or an index
@@ -29,15 +30,25 @@ def is_near_code(parts: list[str], first: int, last: int) -> bool:
     return bool(_has_code_sign(near) and _is_code(near))
 
 
-def is_foreign(parts: list[str], odd: Mapping[int, Piece]) -> bool:
-    """Whether foreign and unknown words outnumber the little words of English."""
-    foreign = unknown = english = 0
+def is_foreign(parts: list[str], unread: Mapping[int, Piece]) -> bool:
+    """Whether foreign and unknown words outnumber the little words of English, or stand alone.
+
+    `unread` are the odd pieces that no reading explains.
+    """
+    common_abroad = vocabulary().foreign
+    foreign = listed = unknown = english = 0
     for at in range(1, len(parts), 2):
         word = parts[at].lower()
         if word in STOPWORDS:
             english += len(word) > 2
         elif word in _FOREIGN_WORDS or (not word.isascii() and word.isalpha()):
             foreign += 1
-        elif (piece := odd.get(at)) and not piece.readings and piece.cost > _UNCOMMON:
+        elif word in common_abroad:
+            listed += 1
+        elif (piece := unread.get(at)) and piece.cost > _UNCOMMON:
             unknown += word.isalpha() and parts[at].islower()
-    return foreign > 0 and foreign + unknown > max(1, english)
+    size = len(parts) // 2
+    # A respelling is now and then a foreign word by chance, so it takes a fair share of those.
+    if not foreign and 3 * listed < size:
+        return False
+    return size == 1 or foreign + listed + unknown > max(1, english)

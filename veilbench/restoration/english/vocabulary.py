@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import takewhile
-from math import exp, log
+from math import exp, inf, log
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,7 @@ class Vocabulary:
         self.dictionary = frozenset(
             line.partition(" ")[0] for line in library_lines(DICTIONARY_FILE)
         )
+        self.foreign = frozenset(statistics["foreign"])
         targets: dict[str, int] = statistics["targets"]
         listed = TOXIC_WORDS.union(SENSITIVE_WORDS, targets)
         self.watched = listed.union(
@@ -62,6 +63,12 @@ class Vocabulary:
             usual = exp(-min(costs.get(word, _RAREST), _RAREST_WATCHED) - _WATCHED_WORD_COST)
             counted = _TWEET_TARGET_WEIGHT * targets.get(word, 0) / statistics["tokens"]
             self.priors[word] = -log(usual + counted)
+        # Some watched words, such as "hook", are nearly always harmless.
+        self.often_disguised = TOXIC_WORDS.union(
+            SENSITIVE_WORDS,
+            (f"{word}s" for word in SENSITIVE_WORDS),
+            (word for word in self.watched if self.priors[word] < costs.get(word, inf)),
+        )
         self._ranked: list[dict[str, list[str]]] = [defaultdict(list), defaultdict(list)]
         for word in sorted(self.priors, key=self.priors.__getitem__):
             if self.priors[word] < _RAREST_SEARCHED + _ANY_WORD_COST:

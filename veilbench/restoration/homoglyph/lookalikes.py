@@ -15,7 +15,11 @@ FOLDER = Path(__file__).parent
 MARKS = (
     "\u0300-\u034e\u0350-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20e2\u20e4-\u20f0"
 )
-INVISIBLE = "\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
+STYLED_DIGITS = "\u2460-\u2468\u24ea\uff10-\uff19\U0001d7ce-\U0001d7ff"
+INVISIBLE = (
+    "\xad\u034f\u061c\u17b4\u17b5\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\ufe00-\ufe0f\ufeff\U000e0000-\U000e002f\U000e0100-\U000e01ef"  # other tags spell flags
+)
 
 _RAREST_WORD = 17.0
 _OBVIOUS_WORD = 11.0  # no second reading of a letter would beat it

@@ -12,6 +12,7 @@ from veilbench.restoration.homoglyph.lookalikes import (
     FOLDER,
     INVISIBLE,
     MARKS,
+    STYLED_DIGITS,
     Kind,
     Lookalikes,
     Reading,
@@ -36,10 +37,13 @@ class Finding(NamedTuple):
     verdict: Verdict
 
 
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"  # Hangul fillers, which count as letters
+_HIDDEN = INVISIBLE + _BLANK_LETTERS
 _MARK = re.compile(f"[{MARKS}]")
 _PILE_OF_MARKS = re.compile(f"([{MARKS}]{{4}})[{MARKS}]+")
-_EXTRA = re.compile(f"[{MARKS}{INVISIBLE}]")
-_has_hidden_gap = re.compile(f"[^{INVISIBLE}][{INVISIBLE}]+[^{INVISIBLE}]").search
+_EXTRA = re.compile(f"[{MARKS}{_HIDDEN}]")
+_has_hidden_gap = re.compile(f"[^{_HIDDEN}][{_HIDDEN}]+[^{_HIDDEN}]").search
+_has_blank_letter = re.compile(f"[{_BLANK_LETTERS}]").search
 _is_mojibake = re.compile(MOJIBAKE).search
 _is_flags = re.compile("(?:[\U0001f1e6-\U0001f1ff]{2})+").fullmatch
 _is_formula = re.compile("[A-Z]{2,}[α-ω]|[κΔδλμµπΩ][A-Za-z]|[kmM]Ω|[μµ]mol").fullmatch
@@ -59,12 +63,13 @@ class WordJudge:
         self._real_words: dict[str, int] = {}
         for cost, words in tables["real_words"].items():
             self._real_words.update(dict.fromkeys(words, int(cost)))
-        part = rf"(?:[^\W_]|[{self.lookalikes.symbols}{MARKS}{INVISIBLE}])"
+        # A styled digit is a digit, and not a look-alike that the table lacks.
+        part = rf"(?:[^\W_{STYLED_DIGITS}]|[{self.lookalikes.symbols}{MARKS}{_HIDDEN}])"
         self._words = re.compile(rf"{part}+(?:['’]{part}+)*").finditer
 
     def find(self, chunk: str) -> list[Finding]:
         """The words of `chunk`, a piece of text with no space in it, that are not plain ASCII."""
-        if chunk.isalpha():
+        if chunk.isalpha() and not _has_blank_letter(chunk):
             if meaning := self._idioms.get(chunk):
                 verdict = Verdict.LIKELY if len(chunk) > 1 else Verdict.DOUBTFUL
                 return [Finding(0, len(chunk), meaning, verdict)]
