@@ -40,9 +40,10 @@ def figure_uri(draw: Callable[[Any], None], size: tuple[float, float] = (9, 3.4)
     """Let `draw` fill a matplotlib Figure of `size` inches, and return it for an `img`'s `src`."""
     import matplotlib
     from matplotlib.figure import Figure
+    from matplotlib.rcsetup import cycler
 
     image = io.BytesIO()
-    colours = {"axes.prop_cycle": matplotlib.cycler(color=_COLOURS)}
+    colours = {"axes.prop_cycle": cycler(color=_COLOURS)}
     with matplotlib.rc_context(_FIGURE_STYLE | colours):
         figure = Figure(figsize=size, layout="constrained")
         draw(figure)

@@ -58,7 +58,7 @@ def predict(
             missing = {d: t for d, t in zip(digests, rows.texts, strict=True) if d not in known}
             if missing:
                 probabilities, truncated = scorer.score(list(missing.values()))
-                rounded = np.float32(probabilities).round(4).tolist()
+                rounded = probabilities.astype(np.float32).round(4).tolist()
                 known.update(zip(missing, zip(rounded, truncated, strict=True), strict=True))
                 stored = _with_rows(stored, rows, digests, known)
                 _write(path, stored, signature, weights)
