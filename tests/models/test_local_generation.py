@@ -84,6 +84,11 @@ def test_lora_learns_resumes_after_a_kill_and_reloads(llm, tmp_path, monkeypatch
         assert len(steps) == 25 + 10
         assert resumed.validation_losses == pytest.approx(whole.validation_losses, abs=1e-4)
 
+    summary = resumed.adapter.with_name("run.json")
+    summary.write_text('{"format": 2}')
+    with pytest.raises(VeilbenchError, match="format 2"):
+        train_lora(llm, TRAIN, VALIDATION, SETTINGS, tmp_path / "killed")
+
     wider = save_tiny_chat_model(tmp_path / "wider", width=48)
     with pytest.raises(VeilbenchError, match="does not fit this model"):
         replace(llm, model=str(wider), adapter=whole.adapter).generate(request)

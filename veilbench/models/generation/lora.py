@@ -14,6 +14,7 @@ from veilbench.errors import VeilbenchError, require_extra
 from veilbench.models.generation.chat import Message
 from veilbench.models.generation.llm import LLM
 
+FORMAT = 1
 _IGNORED = -100
 Chats = Sequence[Sequence[Message]]
 
@@ -61,10 +62,15 @@ def train_lora(
         require_extra("llm", "LoRA", "torch", "transformers", "peft", "accelerate")
         outcome = _train(llm, train, validation, settings, folder)
         gc.collect()  # The trainer's reference cycles would keep the model in memory.
-        about = {"format": 1, "model": llm.model, "revision": llm.revision, **asdict(settings)}
+        about = {"format": FORMAT, "model": llm.model, "revision": llm.revision, **asdict(settings)}
         write_text(summary, json.dumps(about | outcome, indent=1) + "\n")
         rmtree(folder / "checkpoints")
     saved = json.loads(summary.read_text(encoding="utf-8"))
+    if saved["format"] > FORMAT:
+        raise VeilbenchError(
+            f"{summary} is in format {saved['format']}, and this veilbench reads up to {FORMAT}. "
+            "Upgrade veilbench, or remove its folder to train again."
+        )
     return LoraRun(folder / "adapter", saved["validation_losses"], saved["left_out"])
 
 
