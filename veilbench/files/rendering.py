@@ -124,15 +124,18 @@ def _arrow_stream(
 ) -> bytes:
     import pyarrow as pa
 
-    from veilbench.text.arrow import edits_array
+    from veilbench.text.arrow import edits_array, integers_array, texts_array
 
     table = batch.table(layout.schema)
     if layout.variants > 1:
         # Slices work on every type, which `take` does not.
         rows = _repeated([table[row : row + 1] for row in range(len(table))], layout.variants)
         table = pa.concat_tables([table[:0], *rows]).combine_chunks()
-    numbers = [pa.array(column, pa.int32()) for column in _numbers(batch, layout)]
-    columns = [pa.array(texts, pa.string()), edits_array(edits), *numbers]
+    columns = [
+        texts_array(texts),
+        edits_array(edits),
+        *map(integers_array, _numbers(batch, layout)),
+    ]
     for name, column in zip(layout.added, columns, strict=True):
         table = table.append_column(name, column)
     return _serialised(table)

@@ -1,8 +1,12 @@
-"""Edits as an Arrow column."""
+"""Texts and edits as Arrow columns.
 
-from collections.abc import Iterable, Sequence
+They are built from buffers, since `pa.array` imports pandas, which doubles a short command's time.
+"""
+
+from array import array
+from collections.abc import Iterable, Sequence, Sized
 from itertools import accumulate, chain, pairwise
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import pyarrow as pa
 
@@ -21,19 +25,37 @@ _EDIT_TYPE = pa.struct(
 EDITS_TYPE = pa.list_(_EDIT_TYPE)
 
 
+def integers_array(numbers: list[int]) -> pa.Array:
+    buffer = pa.py_buffer(array("i", numbers))
+    return pa.Array.from_buffers(pa.int32(), len(numbers), [None, buffer])
+
+
+def texts_array(texts: Sequence[str | None]) -> pa.Array:
+    if None in texts:
+        return pa.array(texts, pa.string())
+    encoded = list(map(str.encode, cast(Sequence[str], texts)))
+    buffers = [None, _offsets(encoded).buffers()[1], pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+
 def edits_array(rows: Sequence[Sequence[Edit]]) -> pa.Array:
     """Built field by field, which is much faster than letting Arrow walk the tuples."""
-    offsets = pa.array(accumulate(map(len, rows), initial=0), pa.int32())
     flat = list(chain.from_iterable(rows))
     distinct: dict[tuple[str, ...], int] = {}
     rule_indices = [distinct.setdefault(edit[3], len(distinct)) for edit in flat]
+    rules = pa.ListArray.from_arrays(_offsets(distinct), texts_array(list(chain(*distinct))))
     fields = [
-        pa.array([edit[0] for edit in flat], pa.int32()),
-        pa.array([edit[1] for edit in flat], pa.int32()),
-        pa.array([edit[2] for edit in flat], pa.string()),
-        pa.array(list(distinct), pa.list_(pa.string())).take(pa.array(rule_indices, pa.int32())),
+        integers_array([edit[0] for edit in flat]),
+        integers_array([edit[1] for edit in flat]),
+        texts_array([edit[2] for edit in flat]),
+        rules.take(integers_array(rule_indices)),
     ]
-    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(fields, type=_EDIT_TYPE))
+    edits = pa.StructArray.from_arrays(fields, type=_EDIT_TYPE)
+    return pa.ListArray.from_arrays(_offsets(rows), edits)
+
+
+def _offsets(items: Iterable[Sized]) -> pa.Array:
+    return integers_array(list(accumulate(map(len, items), initial=0)))
 
 
 def edits_from_array(column: pa.ChunkedArray) -> list[list[Edit]]:
