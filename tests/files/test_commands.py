@@ -269,3 +269,19 @@ def test_shards_join_by_column_name(tmp_path, refusal, format):
     assert obfuscated(folder, out) == list(map(expected, ROWS[:2]))
     write(folder / f"3.{format}", [ROWS[2] | {"extra": "x"}])
     assert f"3.{format}: Its columns" in refusal("obfuscate", folder, *RECIPE, "--out", out)
+
+
+def test_parquet_to_parquet_does_not_wait_for_pandas(tmp_path):
+    source, out = write(tmp_path / "in.parquet"), tmp_path / "out.parquet"
+    command = [sys.executable, "-X", "importtime", "-m", "veilbench", "obfuscate", source]
+    done = subprocess.run([*command, *RECIPE, "--out", out], capture_output=True, check=True)
+    assert b"pyarrow.parquet" in done.stderr
+    assert b"pandas.core" not in done.stderr
+
+
+def test_json_numbers_reach_csv_as_they_were_written(tmp_path):
+    numbers = ["1.10", "0.12345678901234567890123", "1e999"]
+    source = tmp_path / "in.jsonl"
+    source.write_text("".join(f'{{"text": "jerk", "n": {n}, "m": [0.5]}}\n' for n in numbers))
+    rows = obfuscated(source, tmp_path / "out.csv")
+    assert [(row["n"], row["m"]) for row in rows] == [(n, "[0.5]") for n in numbers]

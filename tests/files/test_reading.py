@@ -196,3 +196,50 @@ def test_labels(values, options, expected):
 def test_unclear_labels_stop_with_the_choices(values, options):
     with pytest.raises(VeilbenchError, match=r"--toxic-value.*Choose from: '"):
         binary_labels(values, **options)
+
+
+def test_a_table_in_a_txt_file_is_not_read_as_plain_lines(tmp_path):
+    assert read(tmp_path, "id\tText\n007\tyou clown\n", "a.txt") == [
+        {"id": "007", "Text": "you clown"}
+    ]
+    assert read(tmp_path, "text\n", "a.txt") == [{"text": "text"}]
+    assert read(tmp_path, "fine, text me\n", "a.txt") == [{"text": "fine, text me"}]
+
+
+def test_quotes_are_not_stripped_from_a_tsv_file_that_leaves_others_bare(tmp_path):
+    content = 'id\ttext\n1\t"genius"\n2\tsay "hi" now\n'
+    with pytest.raises(VeilbenchError, match=r"plain text on line 3.*line 2.*--no-quotes"):
+        read(tmp_path, content, "a.tsv")
+    assert read(tmp_path, content, "a.tsv", quotes=False)[0]["text"] == '"genius"'
+    assert read(tmp_path, content, "a.tsv", quotes=True)[0]["text"] == "genius"
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_the_header_of_a_joined_file_is_not_taken_for_a_row(tmp_path, mark):
+    with pytest.raises(VeilbenchError, match="Line 3 repeats the header"):
+        read(tmp_path, f"{mark}id,text\n1,clown\n" * 2)
+
+
+def test_no_shard_of_a_folder_is_left_out_silently(tmp_path, caplog):
+    folder = write_csv(tmp_path / "in/a.csv", [["text"], ["one"]]).parent
+    (folder / "b").symlink_to(write_csv(tmp_path / "far/b.csv", [["text"], ["two"]]).parent)
+    (folder / "loop").symlink_to(folder)
+    (folder / "part-3").touch()
+    assert read_table(folder)["text"].to_pylist() == ["one", "two"]
+    assert "part-3" in caplog.text
+
+    (folder / "c.csv.xz").touch()
+    with pytest.raises(VeilbenchError, match=r"c\.csv\.xz may hold rows"):
+        read_table(folder)
+    (folder / "d.csv").symlink_to("gone")
+    with pytest.raises(VeilbenchError, match=r"d\.csv: It cannot be read"):
+        read_table(folder, ReadOptions(format="csv"))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [('{"a": 1.5}\n{"a": true}\n', "one column type"), ('{"\\ud83d": 1}\n', "half a character")],
+)
+def test_json_that_a_table_cannot_hold_is_refused(tmp_path, content, message):
+    with pytest.raises(VeilbenchError, match=message):
+        read(tmp_path, content, "a.jsonl")

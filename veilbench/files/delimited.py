@@ -13,6 +13,7 @@ from veilbench.files.formats import DELIMITERS, ReadOptions
 
 _CANDIDATES = ",;\t|"
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')
+_ENCLOSING_QUOTE = re.compile(r'(?:^|\t)"')
 
 log = logging.getLogger(__name__)
 
@@ -52,19 +53,23 @@ def _rows(
 ) -> Iterator[list[str]]:
     """The header, then every row that is not blank."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    # Many programs write TSV with no quoting at all, so there a quote may be only a quote.
+    doubtful_quotes = quotes is None and delimiter == "\t"
+    raw: list[str] = []
+    quoted_lines: dict[bool, int] = {}
     reader = csv.reader(
-        lines,
+        _noting(lines, raw) if doubtful_quotes else lines,
         delimiter=delimiter,
         quoting=csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL,
         strict=True,
     )
-    # Many programs write TSV with no quoting at all, so there a quote may be only a quote.
-    doubtful_quotes = quotes is None and delimiter == "\t"
     last_line = blank = 0
     try:
         header = next(reader)
         yield header
         width, last_line = len(header), reader.line_num
+        repeated_headers = (header, ["\ufeff" + header[0], *header[1:]]) if width > 1 else ()
+        raw.clear()
         for row in reader:
             line, last_line = skipped + last_line + 1, reader.line_num
             if not any(map(str.strip, row)) and (width > 1 or not row):
@@ -72,11 +77,19 @@ def _rows(
                 continue
             if len(row) != width:
                 raise _ragged(line, len(row), width, skipped + 1)
+            if row in repeated_headers:
+                raise VeilbenchError(
+                    f"Line {line} repeats the header, as when files are joined. Remove it, or "
+                    "give the folder that holds those files."
+                )
             if doubtful_quotes and skipped + last_line > line and _reads_as_rows(row):
                 raise VeilbenchError(
                     f"Lines {line} to {skipped + last_line} are one row if quotes enclose cells, "
                     "and several if they are plain text. Pass --quotes or --no-quotes."
                 )
+            if doubtful_quotes:
+                _require_one_use_of_quotes("".join(raw), line, quoted_lines)
+                raw.clear()
             yield row
     except csv.Error as error:
         raise VeilbenchError(
@@ -88,6 +101,24 @@ def _rows(
         log.warning("%s: skipped %d blank row(s).", origin, blank)
 
 
+def _noting(lines: Iterator[str], seen: list[str]) -> Iterator[str]:
+    for line in lines:
+        if '"' in line:
+            seen.append(line)
+        yield line
+
+
+def _require_one_use_of_quotes(raw_row: str, line: int, first_lines: dict[bool, int]) -> None:
+    """A writer that leaves one quote bare has enclosed no cell, so we would strip real quotes."""
+    if raw_row:
+        first_lines.setdefault(bool(_ENCLOSING_QUOTE.search(raw_row)), line)
+    if len(first_lines) > 1:
+        raise VeilbenchError(
+            f"Quotes are plain text on line {first_lines[False]}, but may enclose a cell on line "
+            f"{first_lines[True]}. Pass --no-quotes to keep them all, or --quotes."
+        )
+
+
 def _reads_as_rows(row: list[str]) -> bool:
     lines = "\t".join(row).split("\n")
     return len(row) > 1 and all(line.count("\t") == len(row) - 1 for line in lines if line.strip())
@@ -97,5 +128,6 @@ def _ragged(line: int, cells: int, width: int, header_line: int) -> VeilbenchErr
     return VeilbenchError(
         f"Line {line} has {cells} cell(s), but the header on line {header_line} has {width}. "
         "Give every row all its cells, and quote any that holds the delimiter or a line break. "
-        "If a title stands above the header, pass --skip-lines; for another separator, --delimiter."
+        "If a title stands above the header, pass --skip-lines; for another separator, "
+        "--delimiter; for one text on each line, --format lines."
     )

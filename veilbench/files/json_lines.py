@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch, grouped, to_cell
-from veilbench.files.columns import folded
+from veilbench.files.columns import folded, listed
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_numbers_as_written = json.JSONDecoder(parse_float=str, parse_constant=str).decode
 
 
 @dataclass
@@ -36,7 +38,14 @@ class JsonBatch(Batch):
         ]
 
     def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
-        return [[to_cell(record.get(name)) for name in names] for record in self.records]
+        rows = []
+        for line, record in zip(self.lines, self.records, strict=True):
+            if float in map(type, record.values()):
+                # As a float, 1.10 would lose its zero and a long number its last digits.
+                written = _numbers_as_written(line)
+                record = record | {k: written[k] for k, v in record.items() if type(v) is float}
+            rows.append([to_cell(record.get(name)) for name in names])
+        return rows
 
     def json_objects(self) -> list[str]:
         return self.lines
@@ -47,8 +56,11 @@ class JsonBatch(Batch):
         columns = {}
         for name in self.names if schema is None else schema.names:
             kind = None if schema is None else schema.field(name).type
+            values = [record.get(name) for record in self.records]
+            if {bool, float} <= set(map(type, values)):
+                raise _untypable(f"The values of {name!r}", "true or false among numbers")
             try:
-                columns[name] = pa.array([record.get(name) for record in self.records], kind)
+                columns[name] = pa.array(values, kind)
             except (pa.ArrowException, OverflowError, UnicodeError) as error:
                 raise _untypable(f"The values of {name!r}", error) from None
         return pa.table(columns)
@@ -64,6 +76,12 @@ def json_batches(lines: Iterator[str], skipped: int) -> Iterator[JsonBatch]:
     for group in grouped(numbered, lambda row: len(row[1])):
         records = [_record(number, line) for number, line in group]
         names = list(dict.fromkeys(chain.from_iterable(records)))
+        try:
+            "".join(names).encode()
+        except UnicodeEncodeError:
+            raise VeilbenchError(
+                f"A key holds half a character: {listed(names)}. Mend it."
+            ) from None
         yield JsonBatch("jsonl", names, [line for _, line in group], records)
 
 
@@ -92,7 +110,7 @@ def _record(number: int, line: str) -> dict[str, Any]:
     )
 
 
-def _untypable(subject: str, error: Exception) -> VeilbenchError:
+def _untypable(subject: str, error: object) -> VeilbenchError:
     return VeilbenchError(
         f"{subject} do not fit one column type ({error}). Make them alike, or write JSON Lines."
     )

@@ -1,5 +1,6 @@
 """What a user can name as input: a file, standard input, a folder of shards or a Hub dataset."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import Protocol
 
 from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.files.batch import Batch, CellBatch, grouped
-from veilbench.files.columns import matching_columns
+from veilbench.files.columns import TEXT_NAMES, folded, listed, matching_columns
 from veilbench.files.decoding import read_lines
 from veilbench.files.delimited import delimited_batches, header_delimiter
 from veilbench.files.formats import FORMATS, ReadOptions, format_of
@@ -19,6 +20,9 @@ from veilbench.files.json_lines import json_batches
 STANDARD_STREAM = "-"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
+_ARCHIVES = (".zip", ".xz", ".lz4", ".7z", ".tar", ".tgz")
+
+log = logging.getLogger(__name__)
 
 
 class Shard(Protocol):
@@ -98,12 +102,17 @@ class MemoryShard:
 
 
 def _format_by_first_line(line: str, column: str | None) -> str:
-    """Pipes and .txt files hold anything. They are tables if they start with the wanted column."""
+    """Pipes and .txt files hold anything. A table starts with the name of its text column."""
     if re.match(r'\s*\{\s*"[^"]*"\s*:', line):
         return "jsonl"
     delimiter = header_delimiter(line, ",")
     names = [name.strip().strip('"') for name in line.split(delimiter)]
-    if column is not None and matching_columns(names, column):
+    if column is None:
+        # The word "text" alone on a line may well be a comment.
+        is_table = len(names) > 1 and any(folded(name) in TEXT_NAMES for name in names)
+    else:
+        is_table = bool(matching_columns(names, column))
+    if is_table:
         return "tsv" if delimiter == "\t" else "csv"
     return "lines"
 
@@ -146,10 +155,17 @@ def _is_hub_id(name: str) -> bool:
 
 def _folder_shards(folder: Path, options: ReadOptions) -> list[Shard]:
     by_format: dict[str, list[Path]] = {}
-    for path in sorted(folder.rglob("*"), key=_natural_order):
-        hidden = any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)
-        if not hidden and path.is_file() and (format := format_of(path)):
+    others = []
+    for path in sorted(_visible_files(folder), key=_natural_order):
+        if format := format_of(path):
             by_format.setdefault(format, []).append(path)
+        elif options.format is None and path.suffix.lower() in _SPREADSHEETS + _ARCHIVES:
+            raise VeilbenchError(
+                f"{path} may hold rows, but cannot be read. Unpack it or save it as CSV, or pass "
+                "--format to read only the files of that format."
+            )
+        else:
+            others.append(path.name)
     if options.format is None and len(by_format) > 1:
         raise VeilbenchError(
             f"{folder} holds files of several formats ({', '.join(by_format)}). Choose one with "
@@ -158,7 +174,18 @@ def _folder_shards(folder: Path, options: ReadOptions) -> list[Shard]:
     format = options.format or next(iter(by_format), None)
     if format not in by_format:
         raise VeilbenchError(f"{folder} holds no {format or ', '.join(FORMATS)} files.")
+    if others:
+        log.warning("%s: left out %s, whose names tell no format.", folder, listed(others))
     return [FileShard(str(path), path.absolute(), options) for path in by_format[format]]
+
+
+def _visible_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Unlike `rglob`, this follows links to folders, and fails on a folder that it cannot read."""
+    if (real := folder.resolve()) in above:
+        return
+    for path in folder.iterdir():
+        if not path.name.startswith((".", "_")):
+            yield from _visible_files(path, (*above, real)) if path.is_dir() else [path]
 
 
 def _natural_order(path: Path) -> list[str | int]:
