@@ -232,3 +232,26 @@ def test_a_long_example_is_shown_around_its_first_edit_with_nothing_invisible():
     assert "a i‹U+200B›diot b" in shown
     assert (shown[0], shown[-1]) == ("…", "…")
     assert len(shown) < 700
+
+
+@pytest.mark.parametrize("shape", [list, pd.DataFrame])
+def test_an_unused_column_may_mix_types(shape):
+    rows = [
+        {"id": 1, "text": "you idiot", "label": 1},
+        {"id": "b", "text": float("nan"), "label": 0},
+    ]
+    result = audit(shape(rows), keywords, **QUICK)
+    assert (result.value("recall"), result.rows.skipped) == (1, 1)
+
+
+@pytest.mark.parametrize("sample", [0, 0.5])
+def test_a_sample_is_a_number_of_rows(sample):
+    with pytest.raises(VeilbenchError, match="number of rows"):
+        audit(DATA, keywords, sample=sample, **QUICK)
+
+
+def test_an_export_does_not_replace_the_word_list(tmp_path, refusal):
+    source = write_csv(tmp_path / "in.csv", [["text", "label"], ["you idiot", 1]])
+    words = write_csv(tmp_path / "words.csv", [["idiot"]])
+    assert "overwrite" in refusal("audit", source, "--words", words, "--export", words)
+    assert words.read_text() == "idiot\n"

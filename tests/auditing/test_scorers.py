@@ -93,3 +93,16 @@ def test_a_folder_and_its_pipeline_agree_and_long_texts_are_counted(tmp_path):
     result = audit(data, folder, recipes="en/spacing", rates=[], restore=False, out=tmp_path)
     assert (result.toxic_labels, result.truncated) == (("toxic",), 2)
     assert str(tmp_path) not in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("answers", "chosen", "message"),
+    [
+        (labelled(toxic=0.9, neutral=0.1), None, "top_k=None"),
+        (labelled(hate=0.6, offensive=0.6, neutral=0.6), None, "top_k=None"),
+        ([0.0, 1.0], ["0"], "contradicts"),
+    ],
+)
+def test_answers_that_could_be_read_upside_down_are_refused(answers, chosen, message):
+    with pytest.raises(VeilbenchError, match=message):
+        load_scorer(lambda _: answers, chosen).score(["text"] * len(answers))

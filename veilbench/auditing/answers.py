@@ -46,15 +46,31 @@ class AnswerReader:
             names = self._classes or [f"column {index}" for index in range(len(first))]
             return self._by_label([dict(zip(names, row, strict=True)) for row in answers])
         if isinstance(first, dict) and first.keys() >= {"label", "score"}:
-            toxic = self._decisions([answer["label"] for answer in answers])
-            sure = [_probability(answer["score"]) for answer in answers]
-            return [p if is_toxic else 1 - p for is_toxic, p in zip(toxic, sure, strict=True)]
+            return self._by_top_label(answers)
         if isinstance(first, dict):
             return self._by_label(answers)
         numbers = _numbers(answers)
         if numbers is None or ((self._chosen or self._classes) and _are_classes(answers, numbers)):
             return self._decisions(answers)
+        if "0" in (self._chosen or ()):
+            raise VeilbenchError(
+                f"The model's numbers are read as the probability of being toxic, which {_OPTION} "
+                "0 contradicts. Return 1 - p, or class numbers as integers."
+            )
         return list(map(_probability, numbers))
+
+    def _by_top_label(self, answers: list[dict[str, Any]]) -> list[float]:
+        labels = [answer["label"] for answer in answers]
+        sure = [_probability(answer["score"]) for answer in answers]
+        pairs = list(zip(self._decisions(labels), sure, strict=True))
+        # What the top label leaves over is the other label's only where there are just two.
+        if len(set(labels)) > 2 or any(p < 0.5 and not is_toxic for is_toxic, p in pairs):
+            raise VeilbenchError(
+                "The model gives one label with a score, but not as the likelier of two labels, so "
+                "the probability of being toxic is unknown. Return that probability, or every "
+                "label's score (top_k=None in a transformers pipeline)."
+            )
+        return [p if is_toxic else 1 - p for is_toxic, p in pairs]
 
     def _by_label(self, answers: list[dict[Any, Any]]) -> list[float]:
         keys = sorted(answers[0], key=str)

@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.columns import LABEL_NAMES
+from veilbench.files.columns import LABEL_NAMES, find_column
 from veilbench.files.formats import ReadOptions
 from veilbench.files.labels import binary_labels
 from veilbench.files.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
@@ -18,6 +19,7 @@ from veilbench.text.randomness import keyed_rank
 
 # Tokenizers fail on half a character, which a tweet cut inside an emoji ends with.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_LABEL_CHOICE: dict[str, Any] = {"option": "--label", "usual": LABEL_NAMES}
 
 
 @dataclass(frozen=True)
@@ -43,17 +45,19 @@ def load_rows(
     sample: int | None,
     seed: int,
 ) -> Rows:
+    if sample is not None and not (isinstance(sample, Integral) and sample > 0):
+        raise VeilbenchError(f"sample must be a number of rows, such as 500, not {sample!r}.")
     is_named = isinstance(data, str | Path)
     texts: list[str | None] = []
     values: list[Any] = []
     names = None
-    for shard in find_shards(data, read) if is_named else [_in_memory(data)]:
+    for shard in find_shards(data, read) if is_named else [_in_memory(data, column, label)]:
         with naming(shard.name):
             before = len(texts)
             for batch in shard.batches(column):
                 if len(texts) == before:
                     text_column = batch.find(column)
-                    label_column = batch.find(label, option="--label", usual=LABEL_NAMES)
+                    label_column = batch.find(label, **_LABEL_CHOICE)
                     names = batch.label_names(label_column)
                 texts += texts_in(batch, text_column, len(texts) - before + 1)
                 values += batch.values(label_column)
@@ -104,17 +108,24 @@ def _shown_name(source: str | Path) -> str:
     return Path(source).resolve().name if Path(source).exists() else str(source)
 
 
-def _in_memory(data: Any) -> Shard:
+def _in_memory(data: Any, column: str | None, label: str | None) -> Shard:
     import pyarrow as pa
 
     from veilbench.files.columnar import ArrowBatch
 
+    if isinstance(data, list) and all(isinstance(row, Mapping) for row in data):
+        every_key = dict.fromkeys(key for row in data for key in row)
+        data = {key: [row.get(key) for row in data] for key in every_key}
     try:
         if hasattr(data, "features") and hasattr(data, "with_format"):
             table = data.with_format("arrow")[:]
             table = table.replace_schema_metadata(data.features.arrow_schema.metadata)
-        elif isinstance(data, list) and all(isinstance(row, Mapping) for row in data):
-            table = pa.Table.from_struct_array(pa.array(data))
+        elif hasattr(data, "keys") and not hasattr(data, "column_names"):
+            # Only the two columns in use, since another may mix types, as ids often do.
+            keys = {str(key): key for key in data}
+            names = list(keys)
+            used = find_column(names, column), find_column(names, label, **_LABEL_CHOICE)
+            table = pa.table({name: pa.array(data[keys[name]], from_pandas=True) for name in used})
         else:
             table = pa.table(data)
     except (pa.ArrowException, TypeError, ValueError, NotImplementedError) as error:

@@ -59,10 +59,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from veilbench.auditing.api import audit, export_texts
     from veilbench.auditing.report import REPORT_FILE
+    from veilbench.files.pipeline import refuse_overwriting
 
     if options.export:
         if options.fail_under is not None:
             raise VeilbenchError("--export scores nothing. Pass --fail-under with --predictions.")
+        refuse_overwriting(options.export, [options.words])
         count = export_texts(options.input, options.export, **_settings(options))
         print(
             f"Wrote {count:,} texts to {options.export}. Add a score column, then run this "
