@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.hub import Repository, running_hub
-from tests.support.openai_mock import openai_mock, rewriting
+from tests.support.openai_mock import asked_text, completion, error, openai_mock, rewriting
 from tests.support.tables import obfuscated, read_rows, run, write_csv, write_jsonl
 from veilbench import Edit, apply_edits, obfuscate
 
@@ -204,6 +204,34 @@ def test_restore_asks_the_llm_that_was_named(tmp_path):
         out = tmp_path / "out.csv"
         assert run("restore", source, "--method", "llm-direct", *llm, "--out", out) == 0
     assert [row["restored"] for row in read_rows(out)] == ["you clown", ""]
+
+
+def test_unusable_replies_are_written_but_are_no_success(tmp_path, capsys):
+    source, out = write(tmp_path / "in.csv", [{"text": "сat"}, {"text": "ok"}]), tmp_path / "o.csv"
+    with openai_mock(lambda _: completion(None, refusal="No.")) as server:
+        llm = ("--llm", "mock", "--endpoint", server.url, "--replies", tmp_path / "replies")
+        assert run("restore", source, "--method", "llm-direct", *llm, "--out", out) == 1
+        assert "1 of 2 rows got no usable reply" in capsys.readouterr().err
+        assert run("restore", "--text", "сat", "--method", "llm-direct", *llm) == 1
+    assert [row["restored"] for row in read_rows(out)] == ["", "ok"]
+    assert run("restore", "--text", "🙄", "--method", "unidecode") == 0
+
+
+def test_a_resumed_folder_asks_again_for_what_failed(tmp_path):
+    (source := tmp_path / "in").mkdir()
+    write(source / "a.csv", [{"text": "сat"}, {"text": "сow"}])
+    write(source / "b.csv", [{"text": "сup"}])
+    mend, troubles = rewriting(lambda text: text.replace("с", "c")), {"сow": 500, "сup": 402}
+    with openai_mock(
+        lambda body: error(status) if (status := troubles.get(asked_text(body))) else mend(body)
+    ) as server:
+        llm = ("--llm", "mock", "--endpoint", server.url, "--replies", tmp_path / "replies")
+        command = ("restore", source, "--method", "llm-direct", *llm, "--retries", 0)
+        assert run(*command, "--out", tmp_path / "out") == 1
+        troubles.clear()
+        assert run(*command, "--out", tmp_path / "out") == 0
+    assert [row["restored"] for row in read_rows(tmp_path / "out" / "a.csv")] == ["cat", "cow"]
+    assert list(map(asked_text, server.bodies)).count("сat") == 1
 
 
 def test_a_hub_dataset_is_streamed_by_split(tmp_path, refusal):

@@ -47,7 +47,12 @@ def run_transform(
     other_inputs: Sequence[str | Path | None] = (),
 ) -> int:
     if options.text is not None and not (options.out or options.out_format or id_column):
-        lines = [f"{transform([options.text], None, n)[0].text}\n" for n in range(variants)]
+        from veilbench.restoration.llm.unusable import is_unusable
+
+        results = [transform([options.text], None, n)[0] for n in range(variants)]
+        if any(map(is_unusable, results)):
+            raise VeilbenchError("The model gave no usable reply. Try another model or method.")
+        lines = [f"{result.text}\n" for result in results]
         sys.stdout.buffer.write("".join(lines).encode(errors="surrogateescape"))
         return 0
 
@@ -76,6 +81,12 @@ def run_transform(
         else local_workers(options.workers),
     )
     if options.out:
-        changed = f"{counts.changed:,} of {counts.rows:,} rows"
+        changed = f"{counts.changed - counts.unusable:,} of {counts.rows:,} rows"
         print(f"Wrote {options.out}. This run changed {changed}.", file=sys.stderr)
+    if counts.unusable:
+        raise VeilbenchError(
+            f"{counts.unusable:,} of {counts.rows:,} rows got no usable reply and were written "
+            f"empty, with the reason in {options.output_column}_edits. A rerun asks again for "
+            "those that say 'failed'; the others need another model or method."
+        )
     return 0

@@ -12,6 +12,7 @@ from veilbench.files.job import Counts, Job
 from veilbench.files.one_file import write_file
 from veilbench.files.resuming import partial_folder, remove_leftovers
 from veilbench.files.shards import Shard
+from veilbench.files.transforms import Restoration
 from veilbench.files.workers import Workers
 
 _SAME_PATHS = "Every worker must see the input and the output under the same paths."
@@ -38,7 +39,9 @@ def write_folder(
     stamps = [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, paths)]
     staging = partial_folder(out, job, format, shards, stamps)
     targets = {staging / name: shard for name, shard in zip(names, shards, strict=True)}
-    to_do = {target: shard for target, shard in targets.items() if not target.exists()}
+    # A written shard may hold failed requests, and recorded replies make it cheap to write again.
+    redo = isinstance(job.transform, Restoration) and job.transform.llm is not None
+    to_do = {target: shard for target, shard in targets.items() if redo or not target.exists()}
     if done := [shard for target, shard in targets.items() if target not in to_do]:
         log.warning("Resuming: %d of %d shards are already written.", len(done), len(shards))
         advance(sum(shard.row_count() or 0 for shard in done))

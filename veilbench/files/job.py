@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain
-from operator import itemgetter
+from operator import add, itemgetter
 from typing import NamedTuple, cast
 
 from veilbench import __version__
@@ -12,14 +12,16 @@ from veilbench.files.columns import listed, matching_columns
 from veilbench.files.rendering import Layout, render
 from veilbench.files.texts import keys_in, texts_in
 from veilbench.files.transforms import Transform
+from veilbench.restoration.llm.unusable import is_unusable
 
 
 class Counts(NamedTuple):
     rows: int = 0
     changed: int = 0
+    unusable: int = 0
 
     def plus(self, other: "Counts") -> "Counts":
-        return Counts(self.rows + other.rows, self.changed + other.changed)
+        return Counts(*map(add, self, other))
 
 
 class Piece(NamedTuple):
@@ -69,5 +71,6 @@ class Job:
                 None if texts[index // self.variants] is None else text
                 for index, text in enumerate(new_texts)
             ]
-        counts = Counts(len(edits), len(edits) - edits.count(()))
+        unusable = sum(map(is_unusable, results)) if "" in new_texts else 0
+        counts = Counts(len(edits), len(edits) - edits.count(()), unusable)
         return Piece(render(batch, new_texts, edits, layout), counts)

@@ -15,7 +15,7 @@ from veilbench.files.batch import Batch
 from veilbench.files.job import Counts, Piece
 from veilbench.files.workers import Workers, finished
 
-_COUNTS = Struct("<QQ")
+_COUNTS = Struct("<QQQ")
 
 
 def partial_folder(out: Path, *settings: object) -> Path:
@@ -44,11 +44,11 @@ def resumed_pieces(
         if not path.exists():
             return workers.start(task)
         saved = path.read_bytes()
-        rows, changed = _COUNTS.unpack_from(saved)
-        return finished(Piece(saved[_COUNTS.size :], Counts(rows, changed)))
+        return finished(Piece(saved[_COUNTS.size :], Counts(*_COUNTS.unpack_from(saved))))
 
     for piece in workers.in_order(start(*task) for task in tasks):
-        if not (path := paths.popleft()).exists():
+        # A failed request must be asked again. The replies that came are recorded elsewhere.
+        if not (path := paths.popleft()).exists() and not piece.counts.unusable:
             with replacing_file(path) as temporary:
                 temporary.write_bytes(_COUNTS.pack(*piece.counts) + piece.data)
         yield piece

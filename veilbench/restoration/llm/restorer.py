@@ -9,6 +9,7 @@ from veilbench.models.generation.chat import Reply, describe_failures
 from veilbench.models.generation.llm import LLM
 from veilbench.restoration.alignment import edits_between
 from veilbench.restoration.llm.rewriting import Prompt, rewrite
+from veilbench.restoration.llm.unusable import unusable
 from veilbench.text.edits import Edit, EditedText, edited
 from veilbench.text.protected import protected_spans
 
@@ -44,7 +45,7 @@ class LLMRestorer(NamedTuple):
             if edits is not None:
                 return reply, edited(text, edits)
             reply = Reply(reply.text, "malformed")
-        return reply, EditedText("", (Edit(0, len(text), "", (self.name, reply.status)),))
+        return reply, unusable(text, self.name, reply.status)
 
 
 def _outside_protected(text: str, edits: Sequence[Edit]) -> list[Edit] | None:
