@@ -99,10 +99,12 @@ class CellBatch(Batch):
     def table(self, schema: "pa.Schema | None" = None) -> "pa.Table":
         import pyarrow as pa
 
+        from veilbench.text.arrow import texts_array
+
         names = self.names if schema is None else schema.names
         self.require_columns(names)
         require_distinct(names)
-        return pa.table({name: pa.array(self.values(name), pa.string()) for name in names})
+        return pa.Table.from_arrays([texts_array(self.values(name)) for name in names], names)
 
     def find(self, wanted: str | None, **choice: Any) -> str:
         try:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from veilbench.errors import VeilbenchError
@@ -56,7 +57,7 @@ def find_column(
 
 
 def require_distinct(names: Sequence[str]) -> None:
-    if repeated := sorted({name for name in names if names.count(name) > 1}):
+    if repeated := sorted(name for name, count in Counter(names).items() if count > 1):
         raise VeilbenchError(
             f"More than one column is named {listed(repeated)}, which only CSV and TSV can hold. "
             "Rename them."

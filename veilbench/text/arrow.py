@@ -5,10 +5,12 @@ They are built from buffers, since `pa.array` imports pandas, which doubles a sh
 
 from array import array
 from collections.abc import Iterable, Sequence, Sized
+from contextlib import suppress
 from itertools import accumulate, chain, pairwise
 from typing import TypeVar, cast
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from veilbench.text.edits import Edit
 
@@ -31,11 +33,13 @@ def integers_array(numbers: list[int]) -> pa.Array:
 
 
 def texts_array(texts: Sequence[str | None]) -> pa.Array:
-    if None in texts:
-        return pa.array(texts, pa.string())
-    encoded = list(map(str.encode, cast(Sequence[str], texts)))
-    buffers = [None, _offsets(encoded).buffers()[1], pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+    with suppress(TypeError):  # Nulls, and texts that hold the separator, take the usual way.
+        joined = "\0".join(cast(Sequence[str], texts)).encode()
+        buffers = [None, _offsets([joined]).buffers()[1], pa.py_buffer(joined)]
+        split = pc.split_pattern(pa.Array.from_buffers(pa.string(), 1, buffers), "\0").values
+        if len(split) == len(texts):
+            return split
+    return pa.array(texts, pa.string())
 
 
 def edits_array(rows: Sequence[Sequence[Edit]]) -> pa.Array:
