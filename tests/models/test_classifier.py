@@ -1,6 +1,8 @@
+import huggingface_hub
 import pytest
 import torch
 import transformers
+from huggingface_hub.utils import httpx
 
 from tests.support.tiny_model import tiny_classifier
 from veilbench.errors import VeilbenchError
@@ -77,6 +79,29 @@ def test_an_incomplete_folder_is_refused(tmp_path, lost):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(ModelUnavailable, match="no such folder"):
         load_classifier(tmp_path / "absent")
+
+
+def test_a_proxy_that_refuses_is_no_traceback(monkeypatch):
+    def refuse(*_):
+        raise httpx.ProxyError("403 Forbidden")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    with pytest.raises(ModelUnavailable, match="did not serve it"):
+        model_revision("org/model")
+
+
+def test_nan_is_not_taken_for_neutral(tmp_path):
+    classifier = load_classifier(tiny_classifier(tmp_path))
+    classifier.model.classifier.bias.data.fill_(float("nan"))
+    with pytest.raises(VeilbenchError, match="answers NaN"):
+        classifier.score(TEXTS)
+
+
+def test_a_model_that_would_read_the_padding_is_refused(tmp_path):
+    config = transformers.XLNetConfig(vocab_size=200, d_model=16, n_layer=1, n_head=2, d_inner=32)
+    transformers.XLNetForSequenceClassification(config).save_pretrained(tiny_classifier(tmp_path))
+    with pytest.raises(VeilbenchError, match="last position"):
+        load_classifier(tmp_path, toxic_label="LABEL_1")
 
 
 def test_a_folders_revision_follows_its_content_alone(tmp_path):

@@ -89,6 +89,14 @@ def test_a_killed_run_resumes_to_the_same_model(encoder, tmp_path, monkeypatch):
     assert steps == [*range(11), *range(10, 48)]
 
 
+def test_a_run_resumes_in_fp16_after_starting_without_it(encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(fine_tuning, "CHECKPOINT_SECONDS", 0)
+    short, checkpoint = SETTINGS._replace(epochs=1), tmp_path / "checkpoint.pt"
+    first = train(encoder, short, checkpoint=checkpoint)
+    again = train(encoder, short, checkpoint=checkpoint, device=Device("cpu", "fp16"))
+    assert scores(again) == pytest.approx(scores(first), abs=0.01)
+
+
 def test_the_epoch_with_the_lowest_validation_loss_is_kept(encoder):
     contrary = Examples(EXAMPLES.texts, [1 - label for label in EXAMPLES.labels])
     early, last = (scores(train(encoder, validation=rows))[:-1] for rows in (contrary, None))

@@ -56,6 +56,7 @@ class ReleasedCorpus:
 def _download_manifest(release: str, repository: str) -> Path:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import HFValidationError
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     try:
         return Path(hf_hub_download(repository, MANIFEST_FILE, repo_type="dataset"))
@@ -63,7 +64,7 @@ def _download_manifest(release: str, repository: str) -> Path:
         raise MissingCorpus(
             f"There is no folder {release}. Run `veilbench build --out {release}` first."
         ) from error
-    except OSError as error:
+    except (OSError, httpx.HTTPError) as error:
         raise MissingCorpus(
             f"There is no folder {release}, and the Hub did not serve the dataset {repository}. "
             "Run `veilbench build` first, or `hf auth login` if the dataset is private."

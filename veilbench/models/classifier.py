@@ -55,7 +55,14 @@ class Classifier:
             for batch in _batches(distinct, _BATCH_TOKENS[self.device.kind]):
                 found.update(zip(batch, self._toxicity(self.logits(batch)), strict=True))
                 progress.update(len(batch))
-        return Scores(np.array([found[row] for row in tokens], dtype=np.float64), sum(cut))
+        probabilities = np.array([found[row] for row in tokens], dtype=np.float64)
+        # NaN is below every threshold, so it would pass for "neutral".
+        if np.isnan(probabilities).any():
+            raise VeilbenchError(
+                f"The model answers NaN in {self.device.precision}. "
+                "Check its weights, or run it on another device."
+            )
+        return Scores(probabilities, sum(cut))
 
     def tokenize(self, texts: Sequence[str]) -> tuple[list[tuple[int, ...]], list[bool]]:
         """Each text's token ids, and whether it was cut to `max_tokens`."""
@@ -137,6 +144,11 @@ def load_pretrained(name: str, revision: str, **settings: Any) -> tuple[Any, Any
         )
     if len(tokenizer) <= len(tokenizer.all_special_tokens):
         raise ModelUnavailable(name, "it has no tokenizer files")
+    if getattr(model.config, "summary_type", None) == "last":
+        raise VeilbenchError(
+            f"The model {name!r} reads the last position, as XLNet does, and batches are padded "
+            "there. Give another kind of model."
+        )
     if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token
     if getattr(model.config, "pad_token_id", None) is None:

@@ -159,6 +159,8 @@ class _Run:
 
     def _resume(self, state: dict[str, Any]) -> None:
         for name, part in self._parts().items():
-            part.load_state_dict(state[name])
+            # The scaler has no state if the run began on a device that needs none.
+            if state[name]:
+                part.load_state_dict(state[name])
         self.step, self.best_loss, self.best_weights = state["progress"]
         torch.set_rng_state(state["random"])

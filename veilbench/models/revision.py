@@ -31,10 +31,11 @@ def model_revision(name: str) -> str:
 
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import HFValidationError
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     try:
         return Path(hf_hub_download(name, "config.json")).parent.name
     except HFValidationError as error:
         raise ModelUnavailable(name, "there is no such folder") from error
-    except OSError as error:
+    except (OSError, httpx.HTTPError) as error:
         raise ModelUnavailable(name, "the Hub did not serve it") from error
