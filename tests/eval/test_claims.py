@@ -2,6 +2,7 @@ from veilbench.eval.cells import cell
 from veilbench.eval.claims import verdicts
 from veilbench.eval.published import published
 from veilbench.eval.registry import get_table
+from veilbench.eval.tables.kotox_rules import _NAMES
 
 
 def judged(table, changes=()):
@@ -35,3 +36,19 @@ def test_other_figures_overturn_a_claim():
 
 def test_a_model_without_the_figures_gets_no_verdict():
     assert "XLM-R" not in judged("davidson-7", {("spacing", "XLM-R", "f1"): None})[0]
+
+
+def test_f1_that_rises_only_with_the_toxic_share_is_no_recovery():
+    def holds(recall):
+        figures = {("1", "f1"): 0.5, ("4 or more", "f1"): 0.6, ("1", "recall"): 0.5}
+        figures["4 or more", "recall"] = recall
+        return get_table("davidson-figure-3").claims[0].judge(figures)[0]
+
+    assert holds(0.55) and not holds(0.45)
+
+
+def test_spacing_causes_no_errors_in_a_model_that_makes_none():
+    judge = get_table("kotox-figure-4").claims[0].judge
+    figures = {(name, "error_rate_authors"): 0.0 for name in _NAMES.values()}
+    assert not judge(figures)[0]
+    assert judge(figures | {(_NAMES[15], "error_rate_authors"): 0.1})[0]

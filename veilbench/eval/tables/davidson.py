@@ -71,9 +71,8 @@ def _elongation_is_weakest(figures: Figures) -> tuple[bool, str]:
 
 def _retraining_recovers(figures: Figures) -> tuple[bool, str]:
     clean, retrained = figures["clean → clean", "f1"], figures["mixed → mixed", "f1"]
-    return round(
-        clean - retrained, 6
-    ) <= 0.03, f"F1 {retrained:.3f}, against {clean:.3f} on clean text"
+    evidence = f"F1 {retrained:.3f}, against {clean:.3f} on clean text"
+    return round(clean - retrained, 6) <= 0.03, evidence
 
 
 TABLE_6 = Table(

@@ -34,11 +34,10 @@ def _by_intensity(context: Context) -> Iterator[Cell]:
 
 
 def _heavy_disguise_is_easier(figures: Figures) -> tuple[bool, str]:
-    evidence = ", ".join(
-        f"{metric} {figures['1', metric]:.3f} → {figures['4 or more', metric]:.3f}"
-        for metric in ("f1", "recall")
-    )
-    return figures["4 or more", "f1"] > figures["1", "f1"], evidence
+    """F1 alone would rise for a constant answer, because the last bin is nearly all toxic."""
+    changes = {name: (figures["1", name], figures["4 or more", name]) for name in ("f1", "recall")}
+    evidence = ", ".join(f"{name} {one:.3f} → {many:.3f}" for name, (one, many) in changes.items())
+    return all(many > one for one, many in changes.values()), evidence
 
 
 TABLE = Table(
@@ -50,7 +49,7 @@ TABLE = Table(
     claims=(
         Claim(
             "Detection recovers when many words are disguised",
-            "F1 is higher with four or more disguised words than with one.",
+            "F1 and recall are both higher with four or more disguised words than with one.",
             _heavy_disguise_is_easier,
         ),
     ),

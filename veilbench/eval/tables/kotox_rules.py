@@ -52,7 +52,7 @@ def _error_rates(given: Answers, rules: list[list[int]], metric: str) -> Iterato
 def _spacing_is_worst(figures: Figures) -> tuple[bool, str]:
     spacing = figures[_NAMES[15], "error_rate_authors"]
     rate, rule = max((v, row) for (row, name), v in figures.items() if name == "error_rate_authors")
-    return spacing == rate, f"spacing {spacing:.3f}; highest: rule {rule}, {rate:.3f}"
+    return spacing == rate > 0, f"spacing {spacing:.3f}; highest: rule {rule}, {rate:.3f}"
 
 
 def _correlations(context: Context) -> Iterator[Cell]:
