@@ -7,6 +7,7 @@ import shutil
 import datasets
 import pyarrow.parquet as pq
 import pytest
+import torch
 from sklearn.metrics import f1_score
 
 from tests.support.browser import open_page
@@ -184,11 +185,40 @@ def test_cells_from_other_rows_are_dropped(resumed, sample_release):
     assert "davidson-8" not in tables and "davidson-6" in tables
 
 
-def test_a_sample_never_replaces_full_results(resumed, sample_release, capsys):
-    record = resumed / "results.json"
+@pytest.mark.parametrize("table", ["davidson-8", "davidson-7"])
+def test_a_sample_never_replaces_full_results(sample_release, tmp_path, capsys, table):
+    assert run(sample_release, tmp_path, "davidson-8", "--baselines-only") == 0
+    record = tmp_path / "results.json"
     record.write_text(record.read_text().replace('"sample": true', '"sample": false'))
-    assert run(sample_release, resumed, "davidson-8", "--baselines-only") == 1
+    assert run(sample_release, tmp_path, table, "--baselines-only") == 1
     assert "this release is a sample" in capsys.readouterr().err
+
+
+def test_two_folders_with_one_name_are_refused(sample_release, tmp_path, capsys):
+    models = ["--model", tmp_path / "a/final", "--model", tmp_path / "b/final"]
+    assert run(sample_release, tmp_path, "davidson-8", *models) == 1
+    assert "share the column final" in capsys.readouterr().err
+
+
+def test_a_full_gpu_leaves_its_cells_not_run_and_the_rest_goes_on(
+    sample_release, model, tmp_path, monkeypatch, capsys
+):
+    fine_tune, calls = fine_tuning.fine_tune, []
+
+    def fits_once(*arguments, **options):
+        calls.append(arguments)
+        if len(calls) > 1:
+            raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+        return fine_tune(*arguments, **options)
+
+    monkeypatch.setattr(fine_tuning, "fine_tune", fits_once)
+    assert run(sample_release, tmp_path, "kotox-7", "--model", model, "--seed", 5) == 1
+    assert "ran out of memory" in capsys.readouterr().err
+    cells = read_results(tmp_path).cells
+    own = [cell for cell in cells if cell.column.startswith(NAME)]
+    assert all((cell.value is not None) == cell.row.startswith("clean") for cell in own)
+    assert "out of memory" in own[-1].note
+    assert all(cell.value is not None for cell in cells if cell.column == NGRAMS)
 
 
 def test_the_weights_cache_is_bounded(finished, sample_release, model, tmp_path, monkeypatch):

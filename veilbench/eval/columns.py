@@ -54,7 +54,9 @@ class Column:
         if self.make_scorer is None:
             return [Answers(self, rows, None, self.note) for rows in tests]
         if train and len(set(train.labels)) < 2:
-            return [Answers(self, rows, None, "the training rows have one label") for rows in tests]
+            return [
+                Answers(self, rows, None, "training needs rows of both labels") for rows in tests
+            ]
         train = train and train.at_most(self.training_rows)
         validation = (
             validation.at_most(self.training_rows)

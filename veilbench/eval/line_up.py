@@ -1,10 +1,10 @@
 """The columns of an experiment: the paper's models, any others that were chosen, and baselines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from veilbench.errors import VeilbenchError
 from veilbench.eval.columns import Column, NotRun
@@ -17,9 +17,6 @@ from veilbench.eval.profiles import PAPER, PROFILES, Model, Protocol
 from veilbench.eval.weights import fine_tuned
 from veilbench.models.baselines import BASELINES, Baseline
 from veilbench.models.revision import ModelUnavailable, model_revision
-
-if TYPE_CHECKING:
-    from veilbench.models.classifier import Classifier
 
 
 def line_up(context: Context, experiment: str) -> list[Column]:
@@ -153,7 +150,7 @@ def _scorer(
     from veilbench.models.classifier import load_classifier
 
     settings = protocol.training
-    try:
+    with _or_not_run(context, source):
         if train and settings:
             classifier = fine_tuned(signature, source, revision, settings, seed, train, validation)
         else:
@@ -163,12 +160,27 @@ def _scorer(
                 max_tokens=settings.max_tokens if settings else None,
                 revision=revision,
             )
+
+    def score(texts: Sequence[str]) -> tuple[Floats, list[bool]]:
+        with _or_not_run(context, source):
+            return classifier.score(texts).probabilities, classifier.tokenize(texts)[1]
+
+    return Scorer(score, classifier.revision)
+
+
+@contextmanager
+def _or_not_run(context: Context, source: str) -> Iterator[None]:
+    """One model's failure must not end the run."""
+    try:
+        yield
     except VeilbenchError as error:
         if context.options.models and isinstance(error, ModelUnavailable):
             context.problems.append(str(error))
         raise NotRun(str(error).replace(source, public_name(source))) from error
-    return Scorer(partial(_score, classifier), classifier.revision)
-
-
-def _score(classifier: "Classifier", texts: Sequence[str]) -> tuple[Floats, list[bool]]:
-    return classifier.score(texts).probabilities, classifier.tokenize(texts)[1]
+    except RuntimeError as error:
+        # CUDA has an error type for this, but MPS has only the words.
+        if "out of memory" not in str(error):
+            raise
+        reason = f"The GPU ran out of memory with {public_name(source)}. Free some, and run again."
+        context.problems.append(reason)
+        raise NotRun(reason) from error

@@ -1,7 +1,7 @@
 """Run tables, and fold each into the results folder as soon as it is done."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from filelock import FileLock
@@ -10,7 +10,7 @@ from veilbench.errors import VeilbenchError
 from veilbench.eval.cells import CELLS_FILE, Cell
 from veilbench.eval.context import Context
 from veilbench.eval.corpora import MissingCorpus, ReleasedCorpus
-from veilbench.eval.options import Options, recorded_command
+from veilbench.eval.options import Options, public_name, recorded_command
 from veilbench.eval.profiles import get_profile
 from veilbench.eval.published import published
 from veilbench.eval.registry import TABLES, get_table, select_tables
@@ -41,7 +41,8 @@ def evaluate(names: Sequence[str], options: Options) -> Outcome:
     tables = {name: get_table(name) for name in select_tables(names)}
     corpora = _open_corpora(tables, options, all_needed=bool(names))
     tables = {name: table for name, table in tables.items() if table.corpus in corpora}
-    _check_folder(options, {name: corpora[table.corpus] for name, table in tables.items()})
+    _check_models(options.models)
+    _check_folder(options, filter(None, corpora.values()))
     profile = get_profile(options.profile)
     restored: dict[str, dict[str, str]] = {}
     finished, problems = [], []
@@ -76,7 +77,17 @@ def _open_corpora(
     return corpora
 
 
-def _check_folder(options: Options, corpora: dict[str, ReleasedCorpus | None]) -> None:
+def _check_models(models: Sequence[str]) -> None:
+    seen: dict[str, str] = {}
+    for model in models:
+        if (first := seen.setdefault(public_name(model), model)) != model:
+            raise VeilbenchError(
+                f"{first} and {model} would share the column {public_name(model)}. "
+                "Give the folders different names."
+            )
+
+
+def _check_folder(options: Options, corpora: Iterable[ReleasedCorpus]) -> None:
     """Refuse, before any work, to write over what cannot be made again from this run."""
     out = options.out
     if out.is_file():
@@ -85,9 +96,10 @@ def _check_folder(options: Options, corpora: dict[str, ReleasedCorpus | None]) -
         (out / name).exists() for name in (CELLS_FILE, REPORT_FILE)
     ):
         raise VeilbenchError(f"{out} holds another command's results. Choose another folder.")
-    earlier = read_results(out).tables
-    for name, corpus in corpora.items():
-        if corpus and corpus.manifest.sample and name in earlier and not earlier[name].sample:
+    samples = {corpus.manifest.corpus for corpus in corpora if corpus.manifest.sample}
+    # The tables of a corpus share their files of predictions.
+    for name, earlier in read_results(out).tables.items():
+        if earlier.corpus in samples and not earlier.sample:
             raise VeilbenchError(
                 f"{out} holds {name} from a full release, and this release is a sample. "
                 "Choose another folder."

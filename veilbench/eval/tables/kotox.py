@@ -1,5 +1,6 @@
 """KOTOX's Tables 4 (with 22 and 23) and 7, on the authors' disguised text and on ours."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -94,7 +95,9 @@ def _draw_levels(cells: Sequence[Cell], figure: Any) -> None:
     limits = {"vmin": min(scores.values()), "vmax": max(scores.values())}
     for axes, source in zip(figure.subplots(1, 2), SOURCES, strict=True):
         names = {"clean": "clean"} | {level: f"{source} {level}" for level in _LEVELS}
-        values = {(a, b): scores[f"{names[a]} → {names[b]}"] for a in names for b in names}
+        values = {
+            (a, b): scores.get(f"{names[a]} → {names[b]}", math.nan) for a in names for b in names
+        }
         mesh = draw_matrix(axes, values, f"{column}, {source} text", cmap="viridis", **limits)
         axes.set(xlabel="tested on", ylabel="trained on")
     figure.colorbar(mesh, label="macro_f1")
