@@ -154,3 +154,17 @@ def test_a_local_model_is_also_fine_tuned(evaluate, tmp_path):
 def test_error_kinds(output, source, blank, censored):
     assert has_left_over_blank(output, source) is blank
     assert has_censored_word(output, source) is censored
+
+
+def test_scorers_that_cannot_be_loaded_leave_the_other_metrics(
+    sample_release, tmp_path, monkeypatch
+):
+    absent = str(tmp_path / "absent")
+    monkeypatch.setattr("veilbench.eval.rewrite_scores.BERTSCORE_MODEL", absent)
+    words = ["eval", "--release", str(sample_release), "--out", str(tmp_path), "--profile", "cpu"]
+    assert main([*words, "kotox-5"]) == 0
+    assert main([*words, "kotox-6", "--model", absent]) == 1
+    copied = [cell for cell in read_cells(tmp_path / "cells.csv") if cell.row == "Copy the input"]
+    missing = {cell.metric for cell in copied if "no such folder" in cell.note}
+    assert missing == {"BERTScore", "toxicity by absent"}
+    assert [cell.value is not None for cell in copied if cell.metric == "chrF"] == [True, True]

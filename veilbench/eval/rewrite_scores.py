@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
+from veilbench.errors import VeilbenchError
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import labelled
 from veilbench.eval.metrics import Estimate, Floats, bootstrap, mean, ratio
 from veilbench.eval.options import public_name
 from veilbench.eval.text_metrics import chrf_counts, chrf_from_counts
 from veilbench.models.baselines import BASELINES, Predict
-from veilbench.models.revision import model_revision
+from veilbench.models.revision import ModelUnavailable, model_revision
 
 if TYPE_CHECKING:
     from veilbench.models.bertscore import BertScorer
@@ -40,8 +41,11 @@ def similarity_metrics(context: Context) -> Iterator[Metric]:
     yield Metric("chrF", chrf_estimate)
     if context.options.baselines_only:
         yield Metric("BERTScore", lambda _: None, "Run without --baselines-only for BERTScore")
-    else:
+        return
+    try:
         yield Metric("BERTScore", _bertscore(context))
+    except ModelUnavailable as error:
+        yield Metric("BERTScore", lambda _: None, str(error))
 
 
 def toxicity_metrics(context: Context, config: str) -> Iterator[Metric]:
@@ -53,7 +57,12 @@ def toxicity_metrics(context: Context, config: str) -> Iterator[Metric]:
     train, ngrams = clean.followed_by(disguised), BASELINES[0]
     yield _toxicity(ngrams.name, ngrams.fit(train.texts, train.labels))
     for name in context.options.models:
-        yield _toxicity(public_name(name), _pretrained(name, context.options.toxic_labels))
+        shown = public_name(name)
+        try:
+            yield _toxicity(shown, _pretrained(name, context.options.toxic_labels))
+        except VeilbenchError as error:
+            context.problems.append(str(error))
+            yield Metric(f"toxicity by {shown}", lambda _: None, str(error).replace(name, shown))
 
 
 def chrf_estimate(outputs: Outputs) -> Estimate:
