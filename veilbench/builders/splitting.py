@@ -1,7 +1,7 @@
 """Stratified splits that keep repeated texts on one side."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from veilbench.text.normal_forms import normalised
 from veilbench.text.randomness import keyed_rank
@@ -13,7 +13,7 @@ def fingerprint(text: str) -> str:
 
 
 def hold_out(
-    texts: Sequence[str], labels: Sequence[Hashable], quotas: Mapping[Hashable, int], scope: str
+    texts: Sequence[str], labels: Sequence[int], quotas: Mapping[int, int], scope: str
 ) -> set[int]:
     """Positions of up to `quotas[label]` rows of each label; repeats are held out all or none.
 

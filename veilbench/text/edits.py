@@ -23,7 +23,7 @@ class EditedText(NamedTuple):
 
 
 def apply_edits(original: str, edits: Iterable[Edit]) -> str:
-    pieces = []
+    pieces: list[str] = []
     position = 0
     for start, end, text, _ in edits:
         if not position <= start <= end <= len(original):
