@@ -217,3 +217,12 @@ def test_datasets_give_the_same_rows_in_workers_and_streamed():
 def test_the_command_lists_every_recipe(capsys):
     assert main(["recipes"]) == 0
     assert re.findall(r"^\S+", capsys.readouterr().out, re.M) == list(RECIPES)
+
+
+def test_a_stream_of_unknown_features_and_class_labels_are_mapped():
+    labelled = Dataset.from_dict({"text": ["...", "you clown"], "label": ["no", "yes"]})
+    labelled = labelled.class_encode_column("label")
+    mapped = obfuscate_dataset(labelled, "en/mixed")
+    assert mapped.features["label"].names == ["no", "yes"]
+    unknown = labelled.to_iterable_dataset().map(dict)
+    assert list(obfuscate_dataset(unknown, "en/mixed", batch_size=1)) == list(mapped)
