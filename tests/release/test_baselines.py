@@ -5,6 +5,8 @@ from veilbench.eval.cells import Cell
 from veilbench.eval.results import Results, TableRecord, write_results
 from veilbench.storage.manifest import read_manifest
 
+TABLE = "homoglyph-1"
+
 
 @pytest.fixture
 def card_with_results(two_seeds, tmp_path):
@@ -22,11 +24,14 @@ def card_with_results(two_seeds, tmp_path):
             commands=[],
         )
         cells = [
-            Cell("t", "<b>ours</b>", "all", "cosine", 0.912, 0.9, 0.925),
-            Cell("t", "small", "all", "cosine", 0.5, status="stand-in", note="a smaller model"),
-            Cell("t", "absent", "all", "cosine", paper=0.96, status="not run"),
+            Cell(TABLE, "<b>ours</b>", "all", "word_cosine", 0.912, 0.9, 0.925),
+            Cell(
+                TABLE, "small", "all", "word_cosine", 0.5, status="stand-in", note="a smaller model"
+            ),
+            Cell(TABLE, "absent", "all", "word_cosine", paper=0.96, status="not run"),
+            Cell("homoglyph-5", "minor", "all", "word_distance", 1.0),
         ]
-        write_results(tmp_path / "results", Results({"t": record}, cells))
+        write_results(tmp_path / "results", Results({TABLE: record, "homoglyph-5": record}, cells))
         built = build(
             "oth_homoglyph", tmp_path / "out", sample=True, seed=seed, results=tmp_path / "results"
         )
@@ -41,11 +46,12 @@ def test_the_card_quotes_what_was_measured_on_its_rows(card_with_results):
     assert "| small | 0.500† |" in card
     assert "† a smaller model" in card
     assert "| absent |" not in card
+    assert "| minor |" not in card
 
 
 def test_results_on_other_rows_are_left_out(card_with_results, caplog):
     assert "## Baselines" not in card_with_results(seed=1)
-    assert "t was measured on other rows" in caplog.text
+    assert f"{TABLE} was measured on other rows" in caplog.text
 
 
 def test_results_on_a_private_file_are_left_out(card_with_results):

@@ -8,11 +8,14 @@ from veilbench.cards.content import BaselineTable
 from veilbench.errors import VeilbenchError
 from veilbench.eval.cells import Cell
 from veilbench.eval.layout import Shown, lay_out
-from veilbench.eval.registry import TABLES, get_table
+from veilbench.eval.registry import get_table
 from veilbench.eval.results import read_results
 from veilbench.storage.manifest import Manifest
 
 logger = logging.getLogger(__name__)
+
+# A card has room for the main tables only.
+_CARD_TABLES = ("davidson-6", "davidson-7", "kotox-4", "kotox-5", "homoglyph-1", "homoglyph-7")
 
 
 def read_baselines(folder: Path, manifest: Manifest) -> list[BaselineTable]:
@@ -23,6 +26,8 @@ def read_baselines(folder: Path, manifest: Manifest) -> list[BaselineTable]:
         )
     baselines: list[BaselineTable] = []
     for name, record in results.tables.items():
+        if name not in _CARD_TABLES:
+            continue
         # What was measured on a user's own file is not about this release, and may be private.
         if record.corpus != manifest.corpus or record.annotated or not record.content_hashes:
             continue
@@ -34,7 +39,7 @@ def read_baselines(folder: Path, manifest: Manifest) -> list[BaselineTable]:
 
 
 def _tables(name: str, title: str, cells: Sequence[Cell]) -> Iterator[BaselineTable]:
-    headline = get_table(name).headline if name in TABLES else ()
+    headline = get_table(name).headline
     shown = [c for c in cells if c.value is not None and (not headline or c.metric in headline)]
     for grid in lay_out(shown).grids:
         own = [cell for cell in shown if cell.metric == grid.metric]
