@@ -21,9 +21,10 @@ lint: $(VENV)/.dev
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
+# An ORG that merely sits in the environment is no request to publish.
 release: $(VENV)/.core
 	$(VEILBENCH) build --out "$(OUT)/release" --results results
-ifeq ($(origin ORG),command line)
+ifneq ($(and $(filter command,$(origin ORG)),$(ORG)),)
 	$(foreach corpus,$(CORPORA),$(VEILBENCH) publish "$(OUT)/release/$(corpus)" --org "$(ORG)" \
 		$(call flag,$(PUBLIC),--public) $(call flag,$(GATED),--gated) &&) true
 else
