@@ -40,6 +40,7 @@ def fine_tune(
 ) -> Classifier:
     """With `validation`, the epoch with the lowest loss on it is kept. Else the last is."""
     device = device or best_device()
+    validation = validation if settings.epochs > 1 else None
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         classifier = _with_binary_head(name, revision or model_revision(name), settings, device)
