@@ -11,3 +11,5 @@ def test_scores_do_not_depend_on_the_batch_and_an_empty_text_scores_nothing(tmp_
     assert (same, empty) == (pytest.approx(1), 0)
     assert long < near < 0.999
     assert scorer.score(["you clown"], ["you fool"])[0] == pytest.approx(near, abs=1e-5)
+    kept = scorer.score(["you fool", "you clown"], ["you fool"] * 2)
+    assert kept == pytest.approx([1, near], abs=1e-5)

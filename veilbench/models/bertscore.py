@@ -27,11 +27,17 @@ class BertScorer:
             config.num_hidden_layers = min(_LAYER, config.num_hidden_layers)
             model = transformers.AutoModel.from_pretrained(name, config=config, **source)
         self._model = model.to(best_device().kind).eval()
+        self._references: dict[str, Any] = {}
 
     def score(self, texts: Sequence[str], references: Sequence[str]) -> NDArray[np.float64]:
-        """Each pair's F1, from 0 to 1. An empty text scores 0."""
+        """Each pair's F1, from 0 to 1. An empty text scores 0.
+
+        The references' vectors are kept for the next call, which usually has the same ones.
+        """
+        known = self._references
         with torch.inference_mode():
-            vectors = self._embed([*texts, *references])
+            vectors = known | self._embed([t for t in (*texts, *references) if t not in known])
+        self._references = {reference: vectors[reference] for reference in references}
         return np.array(
             [
                 _f1(vectors[text], vectors[reference])
@@ -40,7 +46,8 @@ class BertScorer:
         )
 
     def _embed(self, texts: Sequence[str]) -> dict[str, Any]:
-        distinct = sorted(dict.fromkeys(texts), key=len)
+        # Characters are a poor guide to length: a disguised word may be one unknown token.
+        distinct = sorted(dict.fromkeys(texts), key=self._length)
         vectors = {}
         starts = range(0, len(distinct), _BATCH_SIZE)
         for start in tqdm(starts, desc="BERTScore", unit="batch", delay=2, leave=False):
@@ -51,6 +58,9 @@ class BertScorer:
             for text, rows, mask in zip(batch, states, inputs["attention_mask"], strict=True):
                 vectors[text] = rows[mask.bool()].cpu()
         return vectors
+
+    def _length(self, text: str) -> int:
+        return len(self._tokenizer.encode(text, truncation=True))
 
 
 def _f1(ours: Any, theirs: Any) -> float:
