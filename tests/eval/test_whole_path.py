@@ -221,6 +221,54 @@ def test_a_full_gpu_leaves_its_cells_not_run_and_the_rest_goes_on(
     assert all(cell.value is not None for cell in cells if cell.column == NGRAMS)
 
 
+def test_a_table_run_one_training_set_at_a_time_equals_one_run_at_once(
+    finished, sample_release, model, tmp_path
+):
+    arguments = "davidson-8", "--model", model, "--trained-on"
+    assert run(sample_release, tmp_path, *arguments, "clean") == 0
+    cells = cells_in(tmp_path)
+    assert cells["davidson-8", "clean → mixed", COLUMN, "f1"].value is not None
+    assert cells["davidson-8", "mixed → mixed", NGRAMS, "f1"].value is not None
+    waiting = cells["davidson-8", "mixed → mixed", COLUMN, "f1"]
+    assert waiting.status == "not run" and waiting.note.endswith("--trained-on mixed")
+    assert run(sample_release, tmp_path, *arguments, "mixed") == 0
+    assert read_results(tmp_path).cells == read_results(finished).of("davidson-8")
+
+
+def test_a_training_set_stands_for_its_five_folds(finished, sample_release, model, tmp_path):
+    arguments = "homoglyph-4", "--model", model, "--trained-on", "None"
+    assert run(sample_release, tmp_path, *arguments) == 0
+    cells = read_results(tmp_path).cells
+    own = [cell for cell in cells if cell.column.startswith(NAME) and cell.value is not None]
+    assert {cell.row for cell in own} == {"None"}
+    assert set(own) <= set(read_results(finished).cells)
+
+
+def test_the_cpu_profiles_savings_are_for_its_own_models(
+    sample_release, model, tmp_path, monkeypatch
+):
+    protocols, tiny = profiles.CPU.protocols, (profiles.Model(str(model), str(model)),)
+    for name in "kotox", "homoglyph-folds":
+        monkeypatch.setitem(protocols, name, protocols[name]._replace(models=tiny))
+
+    def rows_by_column(out, table, *arguments):
+        assert run(sample_release, out, table, *arguments) == 0
+        found = {}
+        for cell in read_results(out).of(table):
+            if cell.column.startswith(NAME) and cell.value is not None:
+                found.setdefault(cell.column, set()).add(cell.row.partition(" → ")[0])
+        return found
+
+    [own] = rows_by_column(tmp_path / "own", "kotox-4").values()
+    [named] = rows_by_column(tmp_path / "named", "kotox-4", "--model", model).values()
+    assert own == {"untrained", "clean", "authors' total"} < named
+    assert list(rows_by_column(tmp_path / "named", "homoglyph-4", "--model", model)) == [COLUMN]
+    forbid(monkeypatch, fine_tuning, "fine_tune")
+    assert rows_by_column(tmp_path / "own", "homoglyph-4") == {
+        f"{NAME} (last layer only)": {"Original", "None", "veilbench homoglyph"}
+    }
+
+
 def test_the_weights_cache_is_bounded(finished, sample_release, model, tmp_path, monkeypatch):
     monkeypatch.setattr(weights, "user_cache_path", lambda _: tmp_path)
     monkeypatch.setattr(weights, "CACHE_BYTES", 1)
@@ -236,7 +284,8 @@ def test_a_users_own_tweets_replace_the_stand_in(sample_release, tmp_path, capsy
     def attempt(rows):
         with path.open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file, delimiter=";").writerows([("Text", " original", "LABEL"), *rows])
-        return run(sample_release, tmp_path / "out", "homoglyph-8", "--annotated", path)
+        arguments = "homoglyph-8", "--annotated", path, "--baselines-only"
+        return run(sample_release, tmp_path / "out", *arguments)
 
     assert attempt(rows) == 0
     cell = cells_in(tmp_path / "out")["homoglyph-8", "None", NGRAMS, "f1"]
@@ -252,6 +301,8 @@ def test_a_users_own_tweets_replace_the_stand_in(sample_release, tmp_path, capsy
         (["kotox-4", "--release", "{tmp}/absent"], "veilbench build"),
         (["kotox-4", "--release", "{tmp}"], "does not hold the corpus kotox"),
         (["kotox-4", "--out", "{tmp}"], "another command's results"),
+        (["davidson-8", "--trained-on", "mixd"], "Did you mean 'mixed'"),
+        (["kotox-figure-11", "--trained-on", "clean"], "Leave out --trained-on"),
         (["homoglyph-7", "--method", "unidecod"], "Did you mean 'unidecode'"),
     ],
 )

@@ -48,6 +48,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--epochs", type=positive, metavar="N", help="in place of the profile's")
     add("--seed", type=int, action="append", default=[], metavar="N", help="may be repeated")
     add(
+        "--trained-on",
+        action="append",
+        default=[],
+        metavar="SET",
+        help="fine-tune on this training set alone, such as clean, and leave the other rows for "
+        "later; may be repeated",
+    )
+    add(
         "--toxic-label",
         action="append",
         default=[],
@@ -106,6 +114,7 @@ def run(options: argparse.Namespace) -> int:
             baselines_only=options.baselines_only,
             epochs=options.epochs,
             seeds=tuple(dict.fromkeys(options.seed)),
+            training_sets=tuple(options.trained_on),
             toxic_labels=tuple(options.toxic_label),
             methods=tuple(options.method),
             annotated=annotated,

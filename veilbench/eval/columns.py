@@ -51,6 +51,8 @@ class Column:
         validation: Labelled | None = None,
     ) -> list["Answers"]:
         """Train once for each seed and answer each test set. With no `train`, answer untrained."""
+        if train:
+            context.training_sets.append(train.set_name)
         if self.make_scorer is None:
             return [Answers(self, rows, None, self.note) for rows in tests]
         if train and len(set(train.labels)) < 2:

@@ -27,7 +27,7 @@ def fingerprint(*parts: object) -> str:
 
 @dataclass
 class Context:
-    """Made anew for each table, and notes which rows the table read."""
+    """Made anew for each table, and notes which rows the table read and trained on."""
 
     table: str
     options: Options
@@ -38,6 +38,7 @@ class Context:
     content_hashes: dict[str, str] = field(default_factory=dict)
     annotated_hash: str | None = None
     problems: list[str] = field(default_factory=list)
+    training_sets: list[str] = field(default_factory=list)
 
     @property
     def llm(self) -> "LLM | None":

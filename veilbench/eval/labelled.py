@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from veilbench.text.randomness import keyed_rank
 
+_FOLD = " without fold "
+
 
 class Labelled(NamedTuple):
     name: str
@@ -18,6 +20,16 @@ class Labelled(NamedTuple):
         chosen = list(positions)
         columns: list[Any] = [[column[row] for row in chosen] for column in self[1:]]
         return Labelled(name or self.name, *columns)
+
+    def without_fold(self, folds: Sequence[int], fold: int) -> "Labelled":
+        """The rows that `folds` puts in any other fold."""
+        others = (row for row, own in enumerate(folds) if own != fold)
+        return self.take(others, f"{self.name}{_FOLD}{fold + 1}")
+
+    @property
+    def set_name(self) -> str:
+        """The same for every fold of a set."""
+        return self.name.partition(_FOLD)[0]
 
     def at_most(self, rows: int | None) -> "Labelled":
         """A fixed random choice of rows, group by group."""

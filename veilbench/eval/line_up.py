@@ -1,20 +1,17 @@
 """The columns of an experiment: the paper's models, any others that were chosen, and baselines."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from veilbench.errors import VeilbenchError
-from veilbench.eval.columns import Column, NotRun
+from veilbench.eval.columns import Column
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled
-from veilbench.eval.metrics import Floats
+from veilbench.eval.model_scorers import model_scorer
 from veilbench.eval.options import command, public_name
 from veilbench.eval.predictions import Scorer
 from veilbench.eval.profiles import PAPER, PROFILES, Model, Protocol
-from veilbench.eval.weights import fine_tuned
 from veilbench.models.baselines import BASELINES, Baseline
 from veilbench.models.revision import ModelUnavailable, model_revision
 
@@ -55,12 +52,15 @@ def _how_to_run(context: Context, model: Model) -> str:
 
 def _protocol(context: Context, experiment: str) -> Protocol:
     options, protocol = context.options, context.profile.protocols[experiment]
-    models = tuple(map(_named, options.models)) or protocol.models
+    if options.models:
+        named = tuple(map(_named, options.models))
+        protocol = protocol._replace(models=named, training_sets=(), frozen=False)
     training = protocol.training
     return protocol._replace(
-        models=() if options.baselines_only else models,
+        models=() if options.baselines_only else protocol.models,
         training=training and training._replace(epochs=options.epochs or training.epochs),
         seeds=options.seeds or protocol.seeds,
+        training_sets=options.training_sets or protocol.training_sets,
     )
 
 
@@ -93,7 +93,7 @@ def _model_column(
         return Column(name, None, note=reason, model=public_name(source))
     column = Column(
         name,
-        partial(_scorer, context, source, revision, protocol),
+        partial(model_scorer, context, source, revision, protocol),
         status="measured" if faithful else "stand-in",
         model=f"{public_name(source)}@{revision[:12]}",
         signature=_signature(protocol, context.options.toxic_labels),
@@ -115,6 +115,8 @@ def _departures(protocol: Protocol, paper: Protocol) -> list[str]:
     ours, theirs = protocol.training, paper.training
     if ours is None or theirs is None:
         return []
+    if protocol.frozen:
+        return ["last layer only"]
     changes = {
         f"{ours.epochs} epoch{'s' * (ours.epochs > 1)}": ours.epochs != theirs.epochs,
         f"lr {ours.learning_rate:g}": ours.learning_rate != theirs.learning_rate,
@@ -126,7 +128,10 @@ def _departures(protocol: Protocol, paper: Protocol) -> list[str]:
 
 def _signature(protocol: Protocol, toxic_labels: Sequence[str]) -> str:
     settings: dict[str, object] = {"toxic": ",".join(toxic_labels)}
-    if training := protocol.training:
+    training = protocol.training
+    if training and protocol.frozen:
+        settings |= {"last layer": "logistic regression", "C": 1}
+    elif training:
         settings |= {
             "epochs": training.epochs,
             "lr": training.learning_rate,
@@ -135,52 +140,3 @@ def _signature(protocol: Protocol, toxic_labels: Sequence[str]) -> str:
             "rows": protocol.training_rows,
         }
     return "|".join(f"{name}:{value}" for name, value in settings.items() if value)
-
-
-def _scorer(
-    context: Context,
-    source: str,
-    revision: str,
-    protocol: Protocol,
-    signature: str,
-    seed: int,
-    train: Labelled | None,
-    validation: Labelled | None,
-) -> Scorer:
-    from veilbench.models.classifier import load_classifier
-
-    settings = protocol.training
-    with _or_not_run(context, source):
-        if train and settings:
-            classifier = fine_tuned(signature, source, revision, settings, seed, train, validation)
-        else:
-            classifier = load_classifier(
-                source,
-                toxic_label=context.options.toxic_labels,
-                max_tokens=settings.max_tokens if settings else None,
-                revision=revision,
-            )
-
-    def score(texts: Sequence[str]) -> tuple[Floats, list[bool]]:
-        with _or_not_run(context, source):
-            return classifier.score(texts).probabilities, classifier.tokenize(texts)[1]
-
-    return Scorer(score, classifier.revision)
-
-
-@contextmanager
-def _or_not_run(context: Context, source: str) -> Iterator[None]:
-    """One model's failure must not end the run."""
-    try:
-        yield
-    except VeilbenchError as error:
-        if context.options.models and isinstance(error, ModelUnavailable):
-            context.problems.append(str(error))
-        raise NotRun(str(error).replace(source, public_name(source))) from error
-    except RuntimeError as error:
-        # CUDA has an error type for this, but MPS has only the words.
-        if "out of memory" not in str(error):
-            raise
-        reason = f"The GPU ran out of memory with {public_name(source)}. Free some, and run again."
-        context.problems.append(reason)
-        raise NotRun(reason) from error

@@ -22,6 +22,8 @@ class Options:
     baselines_only: bool = False
     epochs: int | None = None
     seeds: tuple[int, ...] = ()
+    training_sets: tuple[str, ...] = ()
+    """Train pretrained models on these sets alone."""
     toxic_labels: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
     """More `restore` methods to compare in the homoglyph tables."""
@@ -49,6 +51,7 @@ def recorded_command(table: str, profile: str, options: Options) -> str:
         "--model": map(public_name, options.models),
         "--epochs": [options.epochs],
         "--seed": options.seeds,
+        "--trained-on": options.training_sets,
         "--toxic-label": options.toxic_labels,
         "--method": options.methods,
         "--annotated": [options.annotated and "FILE"],

@@ -21,6 +21,10 @@ class Protocol(NamedTuple):
     seeds: tuple[int, ...] = (42,)
     training_rows: int | None = None
     """Train on at most this many rows."""
+    training_sets: tuple[str, ...] = ()
+    """Train `models` on these sets alone; on all if empty."""
+    frozen: bool = False
+    """Refit only the last layer of `models`. `training` is then for a model that the user names."""
 
 
 class Profile(NamedTuple):
@@ -78,10 +82,15 @@ CPU = Profile(
     "cpu",
     {
         "davidson": Protocol((_ENGLISH_MINILM,), _BRIEFLY),
-        "kotox": Protocol((_MULTILINGUAL_MINILM,), _BRIEFLY, training_rows=1200),
+        "kotox": Protocol(
+            (_MULTILINGUAL_MINILM,),
+            _BRIEFLY,
+            training_rows=1200,
+            training_sets=("clean", "authors' total"),
+        ),
         "kotox-levels": Protocol((), _BRIEFLY),
-        "homoglyph": Protocol((_TOXIC_BERT,), None),
-        "homoglyph-folds": Protocol((), _BRIEFLY),
+        "homoglyph": Protocol((_TOXIC_BERT,), None, frozen=True),
+        "homoglyph-folds": Protocol((_TOXIC_BERT,), _BRIEFLY, frozen=True),
     },
     generated_rows=50,
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from veilbench.errors import VeilbenchError
+from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.eval.cells import CELLS_FILE, Cell
 from veilbench.eval.context import Context
 from veilbench.eval.corpora import MissingCorpus, ReleasedCorpus
@@ -45,7 +45,7 @@ def evaluate(names: Sequence[str], options: Options) -> Outcome:
     _check_folder(options, filter(None, corpora.values()))
     profile = get_profile(options.profile)
     restored: dict[str, dict[str, str]] = {}
-    finished, problems = [], []
+    finished, problems, training_sets = [], [], []
     for name, table in tables.items():
         log.info("%s: %s", name, table.title)
         context = Context(name, options, profile, corpora[table.corpus], restored)
@@ -57,7 +57,17 @@ def evaluate(names: Sequence[str], options: Options) -> Outcome:
         _fold_in(table, context, cells)
         finished.append(name)
         problems += context.problems
+        training_sets += context.training_sets
+    if len(finished) == len(tables):
+        problems += _unknown_training_sets(options.training_sets, training_sets)
     return Outcome(read_results(options.out), finished, list(dict.fromkeys(problems)))
+
+
+def _unknown_training_sets(wanted: Sequence[str], met: list[str]) -> list[str]:
+    if wanted and not met:
+        return ["None of these tables trains a classifier. Leave out --trained-on."]
+    known = dict.fromkeys(met)
+    return [str(unknown_name("training set", name, known)) for name in wanted if name not in known]
 
 
 def _open_corpora(

@@ -125,7 +125,7 @@ def _cross_validated(context: Context, column: Column, rows: Labelled) -> Answer
         return Answers(column, rows, None, f"fewer than {FOLDS} distinct tweets")
     parts = []
     for fold in range(FOLDS):
-        train = rows.take(np.flatnonzero(folds != fold), f"{rows.name} without fold {fold + 1}")
+        train = rows.without_fold(folds.tolist(), fold)
         [part] = column.answer(context, [rows.take(np.flatnonzero(folds == fold))], train)
         if part.flagged is None:
             return part._replace(rows=rows)

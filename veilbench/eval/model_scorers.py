@@ -1,0 +1,91 @@
+"""Ready a pretrained model to score texts: as it comes, fine-tuned, or with a new last layer."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from veilbench.errors import VeilbenchError
+from veilbench.eval.columns import NotRun
+from veilbench.eval.context import Context
+from veilbench.eval.labelled import Labelled
+from veilbench.eval.metrics import Floats
+from veilbench.eval.options import public_name, recorded_command
+from veilbench.eval.predictions import Scorer
+from veilbench.eval.profiles import Protocol
+from veilbench.eval.weights import fine_tuned
+from veilbench.models.revision import ModelUnavailable
+
+if TYPE_CHECKING:
+    from veilbench.models.frozen import FrozenClassifier
+
+
+def model_scorer(
+    context: Context,
+    source: str,
+    revision: str,
+    protocol: Protocol,
+    signature: str,
+    seed: int,
+    train: Labelled | None,
+    validation: Labelled | None,
+) -> Scorer:
+    from veilbench.models.classifier import Classifier, load_classifier
+
+    if train and protocol.training_sets and train.set_name not in protocol.training_sets:
+        raise _left_for_later(context, train)
+    settings, labels = protocol.training, context.options.toxic_labels
+    classifier: Classifier
+    refitted = None
+    with _or_not_run(context, source):
+        if protocol.frozen:
+            classifier = _frozen(source, revision, labels)
+            refitted = classifier.fit(train.texts, train.labels) if train else None
+        elif train and settings:
+            classifier = fine_tuned(signature, source, revision, settings, seed, train, validation)
+        else:
+            limit = settings.max_tokens if settings else None
+            classifier = load_classifier(
+                source, toxic_label=labels, max_tokens=limit, revision=revision
+            )
+
+    def score(texts: Sequence[str]) -> tuple[Floats, list[bool]]:
+        with _or_not_run(context, source):
+            toxic = refitted(texts) if refitted else classifier.score(texts).probabilities
+            return toxic, classifier.tokenize(texts)[1]
+
+    return Scorer(score, classifier.revision)
+
+
+def _left_for_later(context: Context, train: Labelled) -> NotRun:
+    options = replace(context.options, training_sets=(train.set_name,))
+    return NotRun(f"To run it: {recorded_command(context.table, context.profile.name, options)}")
+
+
+# Kept from table to table, with what it has read.
+@lru_cache(maxsize=1)
+def _frozen(source: str, revision: str, toxic_labels: tuple[str, ...]) -> "FrozenClassifier":
+    from veilbench.models.classifier import load_classifier
+    from veilbench.models.frozen import FrozenClassifier
+
+    loaded = load_classifier(source, toxic_label=toxic_labels, revision=revision)
+    return FrozenClassifier(**vars(loaded))
+
+
+@contextmanager
+def _or_not_run(context: Context, source: str) -> Iterator[None]:
+    """One model's failure must not end the run."""
+    try:
+        yield
+    except VeilbenchError as error:
+        if context.options.models and isinstance(error, ModelUnavailable):
+            context.problems.append(str(error))
+        raise NotRun(str(error).replace(source, public_name(source))) from error
+    except RuntimeError as error:
+        # CUDA has an error type for this, but MPS has only the words.
+        if "out of memory" not in str(error):
+            raise
+        reason = f"The GPU ran out of memory with {public_name(source)}. Free some, and run again."
+        context.problems.append(reason)
+        raise NotRun(reason) from error
