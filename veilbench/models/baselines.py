@@ -37,6 +37,7 @@ def _fit_ngrams(texts: Sequence[str], labels: Sequence[int]) -> Predict:
     """Each n-gram is scaled by its naive Bayes log odds, which helps on small training sets."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import threadpool_limits
 
     ngrams = TfidfVectorizer(
         analyzer="char", ngram_range=(1, 5), preprocessor=_letters, min_df=2, sublinear_tf=True
@@ -45,7 +46,9 @@ def _fit_ngrams(texts: Sequence[str], labels: Sequence[int]) -> Predict:
     neutral, toxic = (found[np.equal(labels, label)].getnnz(axis=0) + 1 for label in (0, 1))
     odds = np.log(toxic / toxic.sum()) - np.log(neutral / neutral.sum())
     model = LogisticRegression(C=100, solver="liblinear", random_state=0)
-    model.fit(found.multiply(odds), labels)
+    # Threads add in another order, which was enough to change an answer in a thousand.
+    with threadpool_limits(1, "blas"):
+        model.fit(found.multiply(odds), labels)
     return lambda texts: model.predict_proba(ngrams.transform(texts).multiply(odds))[:, 1]
 
 
