@@ -313,3 +313,16 @@ def test_json_numbers_reach_csv_as_they_were_written(tmp_path):
     source.write_text("".join(f'{{"text": "jerk", "n": {n}, "m": [0.5]}}\n' for n in numbers))
     rows = obfuscated(source, tmp_path / "out.csv")
     assert [(row["n"], row["m"]) for row in rows] == [(n, "[0.5]") for n in numbers]
+
+
+def test_parquet_floats_reach_json_lines_as_valid_json(tmp_path):
+    nan, source = float("nan"), tmp_path / "in.parquet"
+    columns = {
+        "text": ["jerk"] * 3,
+        "score": pa.array([0.1, nan, float("-inf")], pa.float32()),
+        "nested": [{"scores": [0.5, nan]}, {"scores": []}, None],
+    }
+    pq.write_table(pa.table(columns), source)
+    rows = obfuscated(source, tmp_path / "out.jsonl")
+    assert [row["score"] for row in rows] == [0.1, None, None]
+    assert [row["nested"] for row in rows] == [{"scores": [0.5, None]}, {"scores": []}, None]

@@ -53,9 +53,12 @@ class Batch(ABC):
     @abstractmethod
     def table(self, schema: "pa.Schema | None" = None) -> "pa.Table": ...
 
+    def json_values(self, name: str) -> list[Any]:
+        return self.values(name)
+
     def json_objects(self) -> list[str]:
         require_distinct(self.names)
-        rows = zip(*map(self.values, self.names), strict=True)
+        rows = zip(*map(self.json_values, self.names), strict=True)
         return [to_json(dict(zip(self.names, row, strict=True))) for row in rows]
 
     def label_names(self, name: str) -> list[str] | None:

@@ -1,6 +1,7 @@
 """Typed tables: Parquet files and Arrow data."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +36,13 @@ class ArrowBatch(Batch):
         self.require_columns(names)
         require_distinct(names)
         return list(zip(*(_cells(self.data[name], name) for name in names), strict=True))
+
+    def json_values(self, name: str) -> list[Any]:
+        column = self.data[name]
+        if pa.types.is_float32(column.type):
+            column = _as_written(column).cast(pa.float64())
+        values = _python_values(column, name)
+        return _finite(values) if _holds_floats(column.type) else values
 
     def table(self, schema: pa.Schema | None = None) -> pa.Table:
         if schema is None or schema == self.data.schema:
@@ -71,9 +79,27 @@ def _python_values(column: pa.ChunkedArray, name: str) -> list[Any]:
 
 def _cells(column: pa.ChunkedArray, name: str) -> list[str]:
     if pa.types.is_float32(column.type):
-        # Python would widen 0.1 to 0.10000000149.
-        column = column.cast(pa.string())
+        column = _as_written(column)
     return list(map(to_cell, _python_values(column, name)))
+
+
+def _as_written(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Python would widen a float32 of 0.1 to 0.10000000149."""
+    return column.cast(pa.string())
+
+
+def _holds_floats(kind: pa.DataType) -> bool:
+    inner = (kind.field(index).type for index in range(kind.num_fields))
+    return pa.types.is_floating(kind) or any(map(_holds_floats, inner))
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def parquet_rows(path: Path) -> int | None:
