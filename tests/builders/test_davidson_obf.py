@@ -31,11 +31,11 @@ def test_cleaning(raw, cleaned):
 
 @given(st.lists(st.tuples(st.sampled_from(["a", "A ", "b", "c", "d", "e"]), st.integers(0, 1))))
 def test_repeats_stay_on_one_side_and_quotas_hold(rows):
-    texts, labels = [text for text, _ in rows], [label for _, label in rows]
-    held = hold_out(texts, labels, {0: 2, 1: 2}, "test")
-    rest = set(range(len(rows))) - held
-    assert not {fingerprint(texts[at]) for at in held} & {fingerprint(texts[at]) for at in rest}
-    assert all([labels[at] for at in held].count(label) <= 2 for label in (0, 1))
+    tweets = [Tweet(number, *row) for number, row in enumerate(rows)]
+    rest, held = hold_out(tweets, {0: 2, 1: 2}, "test").values()
+    assert sorted(rest + held) == tweets
+    assert not {fingerprint(row.text) for row in held} & {fingerprint(row.text) for row in rest}
+    assert all([row.label for row in held].count(label) <= 2 for label in (0, 1))
 
 
 def test_targets_join_the_list_and_the_model_whatever_the_label(tmp_path):

@@ -2,9 +2,21 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Protocol, TypeVar
 
 from veilbench.text.normal_forms import normalised
 from veilbench.text.randomness import keyed_rank
+
+
+class _Labelled(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def label(self) -> int: ...
+
+
+Row = TypeVar("Row", bound=_Labelled)
 
 
 def fingerprint(text: str) -> str:
@@ -12,23 +24,24 @@ def fingerprint(text: str) -> str:
     return " ".join(normalised(text).lower().split())
 
 
-def hold_out(
-    texts: Sequence[str], labels: Sequence[int], quotas: Mapping[int, int], scope: str
-) -> set[int]:
-    """Positions of up to `quotas[label]` rows of each label; repeats are held out all or none.
+def hold_out(rows: Sequence[Row], quotas: Mapping[int, int], scope: str) -> dict[str, list[Row]]:
+    """`train` and `test`, which gets up to `quotas[label]` rows of a label. Repeats stay together.
 
     The build's seed plays no part, so that no release trains on another release's test rows.
     """
     groups: dict[str, list[int]] = {}
-    for position, text in enumerate(texts):
-        groups.setdefault(fingerprint(text), []).append(position)
+    for position, row in enumerate(rows):
+        groups.setdefault(fingerprint(row.text), []).append(position)
     room = Counter(quotas)
     held: set[int] = set()
     for text in sorted(groups, key=lambda text: keyed_rank(0, scope, text)):
-        needed = Counter(labels[position] for position in groups[text])
+        needed = Counter(rows[position].label for position in groups[text])
         if needed <= room:
             room -= needed
             held.update(groups[text])
             if not room:
                 break
-    return held
+    return {
+        "train": [row for position, row in enumerate(rows) if position not in held],
+        "test": [row for position, row in enumerate(rows) if position in held],
+    }

@@ -83,18 +83,15 @@ def _read(path: Path, definition: Definition) -> list[_Row]:
 
 
 def _split(rows: list[_Row], definition: Definition) -> dict[str, list[_Row]]:
-    labels = [row.label for row in rows]
-    quotas = {label: round(n * definition.test_share) for label, n in Counter(labels).items()}
-    test = hold_out([row.text for row in rows], labels, quotas, f"{definition.name}/test")
-    if not 0 < len(test) < len(rows):
+    counts = Counter(row.label for row in rows)
+    quotas = {label: round(n * definition.test_share) for label, n in counts.items()}
+    splits = hold_out(rows, quotas, f"{definition.name}/test")
+    if not all(splits.values()):
         raise VeilbenchError(
             f"{len(rows)} rows are too few, or too alike, for a test_share of "
             f"{definition.test_share}. Add rows or change it."
         )
-    return {
-        "train": [row for position, row in enumerate(rows) if position not in test],
-        "test": [row for position, row in enumerate(rows) if position in test],
-    }
+    return splits
 
 
 def _recipe_tables(

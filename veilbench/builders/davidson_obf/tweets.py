@@ -45,10 +45,5 @@ def load_tweets(path: Path) -> dict[str, list[Tweet]]:
         for label, chosen in enumerate((neutral, toxic[: len(neutral)]))
         for row in chosen
     )
-    _, texts, labels = zip(*tweets, strict=True)
     per_class = round(len(neutral) * TEST_SHARE)
-    test = hold_out(texts, labels, {0: per_class, 1: per_class}, "davidson_obf/test")
-    return {
-        "train": [tweet for position, tweet in enumerate(tweets) if position not in test],
-        "test": [tweet for position, tweet in enumerate(tweets) if position in test],
-    }
+    return hold_out(tweets, {0: per_class, 1: per_class}, "davidson_obf/test")
