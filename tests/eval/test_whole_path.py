@@ -17,6 +17,7 @@ from veilbench.eval import profiles, weights
 from veilbench.eval.published import published
 from veilbench.eval.results import read_results
 from veilbench.models import classifier, fine_tuning
+from veilbench.models.frozen import FrozenClassifier
 from veilbench.storage.manifest import read_manifest
 
 NAME = "=<img src=x onerror=alert(1)>|"
@@ -222,9 +223,11 @@ def test_a_full_gpu_leaves_its_cells_not_run_and_the_rest_goes_on(
 
 
 def test_a_table_run_one_training_set_at_a_time_equals_one_run_at_once(
-    finished, sample_release, model, tmp_path
+    finished, sample_release, model, tmp_path, capsys
 ):
     arguments = "davidson-8", "--model", model, "--trained-on"
+    assert run(sample_release, tmp_path, *arguments, "mixd") == 1
+    assert "Did you mean 'mixed'" in capsys.readouterr().err
     assert run(sample_release, tmp_path, *arguments, "clean") == 0
     cells = cells_in(tmp_path)
     assert cells["davidson-8", "clean → mixed", COLUMN, "f1"].value is not None
@@ -269,6 +272,24 @@ def test_the_cpu_profiles_savings_are_for_its_own_models(
     }
 
 
+def test_a_frozen_fold_is_answered_by_a_layer_fitted_on_the_other_folds(
+    sample_release, model, tmp_path, monkeypatch
+):
+    protocols, tiny = profiles.CPU.protocols, (profiles.Model(str(model), str(model)),)
+    folds = protocols["homoglyph-folds"]._replace(models=tiny)
+    monkeypatch.setitem(protocols, "homoglyph-folds", folds)
+    assert run(sample_release, tmp_path, "homoglyph-4", "--trained-on", "None") == 0
+    [path] = tmp_path.glob("predictions/homoglyph/img*/none-without-fold-1-*")
+    others = set(path.parent.iterdir()) - {path}
+    test, train = (pq.read_table(files).to_pydict() for files in (path, sorted(others)))
+    rows = datasets.load_dataset(str(sample_release / "oth_homoglyph"), "augmented", split="test")
+    text = {str(row["id"]): row["text"] for row in rows}
+    frozen = FrozenClassifier(**vars(classifier.load_classifier(model)))
+    predict = frozen.fit([text[row] for row in train["id"]], train["label"])
+    expected = predict([text[row] for row in test["id"]])
+    assert test["probability"] == pytest.approx(expected, abs=1e-3)
+
+
 def test_the_weights_cache_is_bounded(finished, sample_release, model, tmp_path, monkeypatch):
     monkeypatch.setattr(weights, "user_cache_path", lambda _: tmp_path)
     monkeypatch.setattr(weights, "CACHE_BYTES", 1)
@@ -301,8 +322,7 @@ def test_a_users_own_tweets_replace_the_stand_in(sample_release, tmp_path, capsy
         (["kotox-4", "--release", "{tmp}/absent"], "veilbench build"),
         (["kotox-4", "--release", "{tmp}"], "does not hold the corpus kotox"),
         (["kotox-4", "--out", "{tmp}"], "another command's results"),
-        (["davidson-8", "--trained-on", "mixd"], "Did you mean 'mixed'"),
-        (["kotox-figure-11", "--trained-on", "clean"], "Leave out --trained-on"),
+        (["davidson-8", "--trained-on", "clean"], "trains no pretrained model"),
         (["homoglyph-7", "--method", "unidecod"], "Did you mean 'unidecode'"),
     ],
 )

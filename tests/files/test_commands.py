@@ -321,8 +321,10 @@ def test_parquet_floats_reach_json_lines_as_valid_json(tmp_path):
         "text": ["jerk"] * 3,
         "score": pa.array([0.1, nan, float("-inf")], pa.float32()),
         "nested": [{"scores": [0.5, nan]}, {"scores": []}, None],
+        "tensor": pa.array([[nan, 1]] * 3, pa.fixed_shape_tensor(pa.float64(), [2])),
     }
     pq.write_table(pa.table(columns), source)
     rows = obfuscated(source, tmp_path / "out.jsonl")
+    assert rows[0]["tensor"] == [None, 1]
     assert [row["score"] for row in rows] == [0.1, None, None]
     assert [row["nested"] for row in rows] == [{"scores": [0.5, None]}, {"scores": []}, None]

@@ -51,7 +51,7 @@ class Column:
         validation: Labelled | None = None,
     ) -> list["Answers"]:
         """Train once for each seed and answer each test set. With no `train`, answer untrained."""
-        if train:
+        if train and self.model:
             context.training_sets.append(train.set_name)
         if self.make_scorer is None:
             return [Answers(self, rows, None, self.note) for rows in tests]

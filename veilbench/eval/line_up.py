@@ -59,7 +59,8 @@ def _protocol(context: Context, experiment: str) -> Protocol:
     return protocol._replace(
         models=() if options.baselines_only else protocol.models,
         training=training and training._replace(epochs=options.epochs or training.epochs),
-        seeds=options.seeds or protocol.seeds,
+        # Refitting a last layer draws no random numbers.
+        seeds=protocol.seeds if protocol.frozen else options.seeds or protocol.seeds,
         training_sets=options.training_sets or protocol.training_sets,
     )
 

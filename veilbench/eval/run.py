@@ -65,7 +65,7 @@ def evaluate(names: Sequence[str], options: Options) -> Outcome:
 
 def _unknown_training_sets(wanted: Sequence[str], met: list[str]) -> list[str]:
     if wanted and not met:
-        return ["None of these tables trains a classifier. Leave out --trained-on."]
+        return ["This run trains no pretrained model. Give --model, or leave out --trained-on."]
     known = dict.fromkeys(met)
     return [str(unknown_name("training set", name, known)) for name in wanted if name not in known]
 

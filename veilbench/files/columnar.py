@@ -89,6 +89,7 @@ def _as_written(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _holds_floats(kind: pa.DataType) -> bool:
+    kind = getattr(kind, "storage_type", kind)
     inner = (kind.field(index).type for index in range(kind.num_fields))
     return pa.types.is_floating(kind) or any(map(_holds_floats, inner))
 

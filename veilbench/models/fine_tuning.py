@@ -40,7 +40,6 @@ def fine_tune(
 ) -> Classifier:
     """With `validation`, the epoch with the lowest loss on it is kept. Else the last is."""
     device = device or best_device()
-    validation = validation if settings.epochs > 1 else None
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         classifier = _with_binary_head(name, revision or model_revision(name), settings, device)
@@ -50,7 +49,7 @@ def fine_tune(
         with only_embeddings_of(classifier.model, tokens):
             batches = length_grouped_batches(list(map(len, rows)), settings, seed)
             run = _Run(classifier, settings, len(batches), checkpoint)
-            run.train(rows, examples.labels, batches, validation)
+            run.train(rows, examples.labels, batches, validation if settings.epochs > 1 else None)
     return classifier
 
 
