@@ -9,13 +9,12 @@ from functools import partial
 from benchmarks.bench import Bench
 from benchmarks.meter import Reading, apart, time_call
 
-TRAINED = "distilbert/distilbert-base-uncased"
 SCORING = "unitary/toxic-bert"
 PRELOAD = ("datasets", "veilbench.models.fine_tuning", "transformers.trainer")
 _TWEETS_A_SECOND = 32  # Both sides must get the same tweets, so no pilot run sets their number.
 _PIPELINE_BATCH = 32
 
-Job = Callable[[list[str], list[int], Bench], None]
+Job = Callable[[list[str], list[int]], object]
 
 
 def time_model(job: Job, model: str, bench: Bench) -> Reading:
@@ -35,46 +34,16 @@ def _time_model(job: Job, model: str, bench: Bench) -> Reading:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     transformers.pipeline("feature-extraction", model, device="cpu")
-    return time_call(partial(job, texts, labels, bench), len(texts))
+    return time_call(partial(job, texts, labels), len(texts))
 
 
-def our_training(texts: list[str], labels: list[int], bench: Bench) -> None:
-    from veilbench.models.fine_tuning import Examples, fine_tune
-    from veilbench.models.training_settings import Training
-
-    fine_tune(TRAINED, Examples(texts, labels), Training(epochs=1), seed=42)
-
-
-def stock_training(texts: list[str], labels: list[int], bench: Bench) -> None:
-    import datasets
-    import transformers
-
-    from veilbench.models.training_settings import Training
-
-    settings = Training(epochs=1)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(TRAINED)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(TRAINED)
-    tokens = tokenizer(texts, truncation=True, max_length=settings.max_tokens)
-    arguments = transformers.TrainingArguments(
-        str(bench.scratch / "trainer"),
-        num_train_epochs=settings.epochs,
-        learning_rate=settings.learning_rate,
-        per_device_train_batch_size=settings.batch_size,
-        save_strategy="no",
-        disable_tqdm=True,
-    )
-    encoded = datasets.Dataset.from_dict({**tokens, "label": labels})
-    collator = transformers.DataCollatorWithPadding(tokenizer)
-    transformers.Trainer(model, arguments, collator, encoded).train()
-
-
-def our_scoring(texts: list[str], labels: list[int], bench: Bench) -> None:
+def our_scoring(texts: list[str], labels: list[int]) -> None:
     from veilbench.models.classifier import load_classifier
 
     load_classifier(SCORING).score(texts)
 
 
-def stock_scoring(texts: list[str], labels: list[int], bench: Bench) -> None:
+def stock_scoring(texts: list[str], labels: list[int]) -> None:
     import transformers
 
     transformers.pipeline("text-classification", SCORING)(texts, batch_size=_PIPELINE_BATCH)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks import corpora, models
+from benchmarks import corpora, models, trainers
 from benchmarks.bench import Bench, Cell, cell_name
 from benchmarks.inputs import Input
 from benchmarks.meter import Reading, apart, time_python
@@ -90,7 +90,7 @@ def _other_cells() -> Iterator[Cell]:
         yield Cell(command, "CLI", corpora.CORPUS, partial(corpora.time_check, command))
     yield Cell("publish", "CLI", corpora.CORPUS, corpora.time_publish)
     for work, model, ours, peer, stock in (
-        ("train", models.TRAINED, models.our_training, "Trainer", models.stock_training),
+        ("train", trainers.TRAINED, trainers.our_training, "Trainer", trainers.stock_training),
         ("score", models.SCORING, models.our_scoring, "pipeline", models.stock_scoring),
     ):
         measure = partial(models.time_model, stock, model)
@@ -98,3 +98,10 @@ def _other_cells() -> Iterator[Cell]:
         yield rival
         measure = partial(models.time_model, ours, model)
         yield Cell(work, "Python", model, measure, (rival.name,), models.PRELOAD)
+    # Not the Trainer's default, but it shows how much of our lead is the precision.
+    in_bf16 = partial(
+        models.time_model, partial(trainers.stock_training, bf16=True), trainers.TRAINED
+    )
+    yield Cell(
+        "transformers Trainer in bf16", "Python", trainers.TRAINED, in_bf16, (), models.PRELOAD
+    )
