@@ -45,6 +45,15 @@ def sample_copy(sample_release, tmp_path):
     return shutil.copytree(sample_release, tmp_path / "release")
 
 
+@pytest.fixture
+def fp32_cpu(monkeypatch):
+    """For comparing with a reference exactly: by default the precision follows the hardware."""
+    torch = pytest.importorskip("torch")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+
+
 @pytest.fixture(scope="session")
 def real_sources():
     if not os.environ.get("VEILBENCH_SOURCES"):

@@ -79,7 +79,7 @@ def test_a_scikit_learn_model_is_read_by_its_classes(classes):
         assert toxic > 0.5 > harmless
 
 
-def test_a_folder_and_its_pipeline_agree_and_long_texts_are_counted(tmp_path):
+def test_a_folder_and_its_pipeline_agree_and_long_texts_are_counted(tmp_path, fp32_cpu):
     transformers = pytest.importorskip("transformers")
     from tests.support.tiny_model import tiny_classifier
 

@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -35,6 +36,12 @@ def scores(trained):
 def test_it_learns_in_each_precision(encoder, precision):
     trained = train(encoder, device=Device("cpu", precision))
     assert list(scores(trained)[:-1] > 0.5) == EXAMPLES.labels
+
+
+def test_bf16_only_rounds_the_scores(encoder):
+    trained = train(encoder)
+    exact, rounded = scores(trained), scores(replace(trained, device=Device("cpu", "bf16")))
+    assert 0 < abs(rounded - exact).max() < 0.02 < exact.std()
 
 
 def test_a_saved_model_reloads_with_its_labels_and_length_limit(encoder, tmp_path):

@@ -31,7 +31,7 @@ def llm(folder, tmp_path):
     return LLM(str(folder), replies=tmp_path / "replies.sqlite")
 
 
-def test_a_batch_with_a_shared_prefix_matches_plain_generation(llm, folder):
+def test_a_batch_with_a_shared_prefix_matches_plain_generation(llm, folder, fp32_cpu):
     requests = [Request(chat("a" * size), 6 + size % 3) for size in (9, 1, 30, 4)]
     requests.append(Request(chat("other", system="Be long."), 8))
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)

@@ -12,7 +12,7 @@ class Device(NamedTuple):
     kind: str
     """`cuda`, `mps` or `cpu`."""
     precision: str
-    """`bf16`, `fp16` or `fp32`. Weights stay in fp32 either way."""
+    """`bf16`, `fp16` or `fp32`. A classifier's weights stay in fp32 either way."""
 
     def autocast(self) -> AbstractContextManager[Any]:
         half = _HALF_TYPES.get(self.precision)

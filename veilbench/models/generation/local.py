@@ -19,7 +19,7 @@ _BATCH_SIZE = 16
 
 
 def load_chat_model(name: str, revision: str | None, trust_remote_code: bool) -> tuple[Any, Any]:
-    """The model, in 16 bits on a GPU, and its tokenizer."""
+    """The model, in 16 bits where the hardware has them, and its tokenizer."""
     device = best_device()
     dtype = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(device.precision, torch.float32)
     with loading(name, revision, trust_remote_code) as source:
