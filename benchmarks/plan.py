@@ -78,6 +78,11 @@ def _start(arguments: tuple[str, ...], bench: Bench) -> Reading:
     return min((time_python(*arguments) for _ in range(3)), key=lambda each: each.clock_seconds)
 
 
+def _model_cell(work: str, model: str, job: models.Job, against: tuple[str, ...] = ()) -> Cell:
+    measure = partial(models.time_model, job, model)
+    return Cell(work, "Python", model, measure, against, models.PRELOAD)
+
+
 def _other_cells() -> Iterator[Cell]:
     nlpaug = tuple(
         cell_name(peer, "single", str(Input("tweets", _USUAL))) for peer in _ENGLISH_PEERS[:3]
@@ -93,15 +98,9 @@ def _other_cells() -> Iterator[Cell]:
         ("train", trainers.TRAINED, trainers.our_training, "Trainer", trainers.stock_training),
         ("score", models.SCORING, models.our_scoring, "pipeline", models.stock_scoring),
     ):
-        measure = partial(models.time_model, stock, model)
-        rival = Cell(f"transformers {peer}", "Python", model, measure, (), models.PRELOAD)
+        rival = _model_cell(f"transformers {peer}", model, stock)
         yield rival
-        measure = partial(models.time_model, ours, model)
-        yield Cell(work, "Python", model, measure, (rival.name,), models.PRELOAD)
+        yield _model_cell(work, model, ours, (rival.name,))
     # Not the Trainer's default, but it shows how much of our lead is the precision.
-    in_bf16 = partial(
-        models.time_model, partial(trainers.stock_training, bf16=True), trainers.TRAINED
-    )
-    yield Cell(
-        "transformers Trainer in bf16", "Python", trainers.TRAINED, in_bf16, (), models.PRELOAD
-    )
+    in_bf16 = partial(trainers.stock_training, bf16=True)
+    yield _model_cell("transformers Trainer in bf16", trainers.TRAINED, in_bf16)
