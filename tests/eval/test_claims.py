@@ -1,8 +1,8 @@
-from veilbench.eval.cells import cell
 from veilbench.eval.claims import verdicts
 from veilbench.eval.published import published
 from veilbench.eval.registry import get_table
 from veilbench.eval.tables.kotox_rules import _NAMES
+from veilbench.results.cells import cell
 
 
 def judged(table, changes=()):

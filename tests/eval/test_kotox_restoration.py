@@ -4,7 +4,7 @@ import sacrebleu
 
 from veilbench import restore_batch
 from veilbench.cli.main import main
-from veilbench.eval.results import read_results
+from veilbench.results.folder import read_results
 
 
 def test_the_restoration_tables_agree_with_sacrebleu(sample_release, tmp_path):

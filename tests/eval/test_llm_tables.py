@@ -8,8 +8,8 @@ from tests.support.openai_mock import asked_text, completion, openai_mock, rewri
 from tests.support.tiny_chat_model import save_tiny_chat_model
 from tests.support.tiny_model import tiny_classifier
 from veilbench.cli.main import main, parse_arguments
-from veilbench.eval.cells import read_cells
 from veilbench.eval.tables.homoglyph_errors import has_censored_word, has_left_over_blank
+from veilbench.results.cells import read_cells
 from veilbench.storage.release import read_release
 
 

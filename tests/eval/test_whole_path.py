@@ -15,9 +15,9 @@ from tests.support.tiny_model import tiny_classifier
 from veilbench.cli.main import main
 from veilbench.eval import profiles, weights
 from veilbench.eval.published import published
-from veilbench.eval.results import read_results
 from veilbench.models import classifier, fine_tuning
 from veilbench.models.frozen import FrozenClassifier
+from veilbench.results.folder import read_results
 from veilbench.storage.manifest import read_manifest
 
 NAME = "=<img src=x onerror=alert(1)>|"

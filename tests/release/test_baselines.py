@@ -1,8 +1,8 @@
 import pytest
 
 from veilbench import VeilbenchError, build
-from veilbench.eval.cells import Cell
-from veilbench.eval.results import Results, TableRecord, write_results
+from veilbench.results.cells import Cell
+from veilbench.results.folder import Results, TableRecord, write_results
 from veilbench.storage.manifest import read_manifest
 
 TABLE = "homoglyph-1"

@@ -8,7 +8,7 @@ from veilbench.auditing.measures import Figure
 from veilbench.auditing.plan import CLEAN, Condition, Plan
 from veilbench.auditing.rows import Rows
 from veilbench.errors import VeilbenchError, unknown_name
-from veilbench.eval.cells import Cell, cell
+from veilbench.results.cells import Cell, cell
 
 TABLE = "audit"
 

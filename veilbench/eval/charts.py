@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from veilbench.eval.cells import Cell
 from veilbench.models.baselines import TRIVIAL
+from veilbench.results.cells import Cell
 
 
 def _draw_bars(axes: Any, cells: Sequence[Cell], metric: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from veilbench.eval.cells import Cell
 from veilbench.models.baselines import TRIVIAL
+from veilbench.results.cells import Cell
 
 Figures: TypeAlias = dict[tuple[str, str], float]
 """One column's values, by row and metric."""

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from veilbench.errors import VeilbenchError
 from veilbench.eval import metrics
-from veilbench.eval.cells import Cell, Status, cell
 from veilbench.eval.context import Context, fingerprint
 from veilbench.eval.labelled import Labelled
 from veilbench.eval.metrics import Estimate
 from veilbench.eval.predictions import Scorer, predict
+from veilbench.results.cells import Cell, Status, cell
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from veilbench.cards.markdown import Markdown, code, plain, prose, table
 from veilbench.eval.claims import Verdict
-from veilbench.eval.layout import Shown
+from veilbench.results.grids import Shown
 
 if TYPE_CHECKING:
     from veilbench.eval.report import Section

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from veilbench.atomic import write_text
-from veilbench.eval.cells import Cell
 from veilbench.eval.claims import Claim, Verdict, verdicts
-from veilbench.eval.layout import Grid, lay_out
 from veilbench.eval.markdown import markdown_table
 from veilbench.eval.page import figure_uri, render_page
 from veilbench.eval.registry import TABLES, get_table
-from veilbench.eval.results import Results, TableRecord
 from veilbench.eval.table import Table
+from veilbench.results.cells import Cell
+from veilbench.results.folder import Results, TableRecord
+from veilbench.results.grids import Grid, lay_out
 
 REPORT_FILE = "report.html"
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from veilbench.errors import VeilbenchError, unknown_name
-from veilbench.eval.cells import CELLS_FILE, Cell
 from veilbench.eval.context import Context
 from veilbench.eval.corpora import MissingCorpus, ReleasedCorpus
 from veilbench.eval.options import Options, public_name, recorded_command
@@ -15,7 +14,9 @@ from veilbench.eval.profiles import get_profile
 from veilbench.eval.published import published
 from veilbench.eval.registry import TABLES, get_table, select_tables
 from veilbench.eval.report import REPORT_FILE, write_reports
-from veilbench.eval.results import (
+from veilbench.eval.table import Table
+from veilbench.results.cells import CELLS_FILE, Cell
+from veilbench.results.folder import (
     RECORD_FILE,
     Results,
     TableRecord,
@@ -23,7 +24,6 @@ from veilbench.eval.results import (
     read_results,
     write_results,
 )
-from veilbench.eval.table import Table
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from veilbench.eval.cells import Cell
 from veilbench.eval.claims import Claim
+from veilbench.results.cells import Cell
 
 if TYPE_CHECKING:
     from veilbench.eval.context import Context

@@ -6,16 +6,22 @@ from pathlib import Path
 
 from veilbench.cards.content import BaselineTable
 from veilbench.errors import VeilbenchError
-from veilbench.eval.cells import Cell
-from veilbench.eval.layout import Shown, lay_out
-from veilbench.eval.registry import get_table
-from veilbench.eval.results import read_results
+from veilbench.results.cells import Cell
+from veilbench.results.folder import read_results
+from veilbench.results.grids import Shown, lay_out
 from veilbench.storage.manifest import Manifest
 
 logger = logging.getLogger(__name__)
 
-# A card has room for the main tables only.
-_CARD_TABLES = ("davidson-6", "davidson-7", "kotox-4", "kotox-5", "homoglyph-1", "homoglyph-7")
+# A card has room for the main tables only, and of some for one metric only.
+_CARD_TABLES = {
+    "davidson-6": ("f1",),
+    "davidson-7": ("f1",),
+    "kotox-4": ("macro_f1",),
+    "kotox-5": (),
+    "homoglyph-1": (),
+    "homoglyph-7": (),
+}
 
 
 def read_baselines(folder: Path, manifest: Manifest) -> list[BaselineTable]:
@@ -39,7 +45,7 @@ def read_baselines(folder: Path, manifest: Manifest) -> list[BaselineTable]:
 
 
 def _tables(name: str, title: str, cells: Sequence[Cell]) -> Iterator[BaselineTable]:
-    headline = get_table(name).headline
+    headline = _CARD_TABLES[name]
     shown = [c for c in cells if c.value is not None and (not headline or c.metric in headline)]
     for grid in lay_out(shown).grids:
         own = [cell for cell in shown if cell.metric == grid.metric]

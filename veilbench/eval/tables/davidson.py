@@ -3,13 +3,13 @@ Adversarial Obfuscation"."""
 
 from collections.abc import Iterator
 
-from veilbench.eval.cells import Cell
 from veilbench.eval.charts import bar_chart
 from veilbench.eval.claims import Claim, Figures
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled, labelled
 from veilbench.eval.line_up import line_up
 from veilbench.eval.table import Table
+from veilbench.results.cells import Cell
 
 TECHNIQUES = ("substitution", "phonetic", "spacing", "masking", "elongation", "composite")
 

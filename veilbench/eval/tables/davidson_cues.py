@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from veilbench.eval import metrics
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.context import Context
 from veilbench.eval.line_up import line_up
 from veilbench.eval.table import Table
 from veilbench.eval.tables.davidson import split
 from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
 from veilbench.obfuscation.english.targets import words_in
+from veilbench.results.cells import Cell, cell
 
 
 def _by_cue(context: Context) -> Iterator[Cell]:

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 
 from veilbench.eval import metrics
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.charts import bar_chart
 from veilbench.eval.claims import Claim, Figures
 from veilbench.eval.context import Context
 from veilbench.eval.line_up import line_up
 from veilbench.eval.table import Table
 from veilbench.eval.tables.davidson import split
+from veilbench.results.cells import Cell, cell
 
 _BINS = {"0": (0, 0), "1": (1, 1), "2 or 3": (2, 3), "4 or more": (4, math.inf)}
 

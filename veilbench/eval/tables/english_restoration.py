@@ -7,12 +7,12 @@ from rapidfuzz.distance import Indel
 
 from veilbench.builders.davidson_obf.layout import CONFIGS
 from veilbench.builders.oth_homoglyph.spellings import is_unseen
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import bootstrap, mean, ratio
 from veilbench.eval.spell_checker import correct_words
 from veilbench.eval.table import Table
 from veilbench.obfuscation.english.abbreviations import ABBREVIATION
+from veilbench.results.cells import Cell, cell
 
 _CHUNK = re.compile(r"\S+")
 _WORD = re.compile(r"[^\W_]+")

@@ -6,11 +6,11 @@ from itertools import product
 
 from veilbench.builders.sources import fetch, read_rows
 from veilbench.errors import VeilbenchError
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import mean
 from veilbench.eval.spell_checker import correct_sentence, correct_words
 from veilbench.eval.table import Table
+from veilbench.results.cells import Cell, cell
 
 SOURCE = "hatecheck/test_suite_cases.csv"
 RESPELLINGS = {

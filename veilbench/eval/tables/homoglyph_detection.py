@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from veilbench.eval.cells import Cell
 from veilbench.eval.charts import bar_chart
 from veilbench.eval.columns import Answers, Column, joined
 from veilbench.eval.context import Context
@@ -15,6 +14,7 @@ from veilbench.eval.labelled import Labelled
 from veilbench.eval.line_up import line_up
 from veilbench.eval.normalisers import Normalised, by_llms, by_methods
 from veilbench.eval.table import Table
+from veilbench.results.cells import Cell
 from veilbench.text.randomness import keyed_rank
 
 FOLDS = 5

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.columns import joined
 from veilbench.eval.context import Context
 from veilbench.eval.llms import sample
 from veilbench.eval.normalisers import by_llms
 from veilbench.eval.table import Table
 from veilbench.restoration.llm.homoglyphs import BLANKS
+from veilbench.results.cells import Cell, cell
 
 _ROWS = 200
 _LEFT_OVER, _CENSORED, _UNUSABLE = "left-over blanks", "censored words", "unusable replies"

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.columns import joined
 from veilbench.eval.context import Context
 from veilbench.eval.llms import HOMOGLYPH_LLMS, sample
@@ -14,6 +13,7 @@ from veilbench.eval.options import command
 from veilbench.eval.prompt_search import STRATEGIES
 from veilbench.eval.table import Table
 from veilbench.eval.text_metrics import character_distance, word_cosine, word_distance
+from veilbench.results.cells import Cell, cell
 
 _METRICS = {
     "word_cosine": word_cosine,

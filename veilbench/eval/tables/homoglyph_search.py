@@ -5,7 +5,6 @@ from itertools import product
 from statistics import fmean, pstdev
 from typing import Any
 
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.context import Context
 from veilbench.eval.llms import HOMOGLYPH_LLMS, is_paper_llm, llm_fields, llm_name, llms_not_run
 from veilbench.eval.prompt_search import (
@@ -17,6 +16,7 @@ from veilbench.eval.prompt_search import (
 from veilbench.eval.table import Table
 from veilbench.eval.text_metrics import word_cosine
 from veilbench.models.generation.llm import LLM
+from veilbench.results.cells import Cell, cell
 
 _MEAN, _SPREAD = "word_cosine", "standard_deviation"
 _UNNORMALISED = "None"

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from veilbench.eval.cells import Cell
 from veilbench.eval.charts import bar_chart, draw_matrix
 from veilbench.eval.claims import Claim, Figures
 from veilbench.eval.columns import Answers
@@ -13,6 +12,7 @@ from veilbench.eval.labelled import Labelled, labelled
 from veilbench.eval.line_up import line_up
 from veilbench.eval.table import Table
 from veilbench.models.baselines import TRIVIAL
+from veilbench.results.cells import Cell
 
 # whose disguises -> the config that holds them at all levels
 SOURCES = {"authors'": "classification_paper", "our": "classification_total"}

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from veilbench.builders.korean_comments import read_comments
 from veilbench.errors import VeilbenchError
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import mean
 from veilbench.eval.rewrite_scores import Outputs, chrf_estimate
 from veilbench.eval.table import Table
 from veilbench.obfuscation.korean.rules import LEVELS, RULES
+from veilbench.results.cells import Cell, cell
 
 _COPY, _KO = "Copy the input", "veilbench ko"
 _COMMENTS = "Informal comments, held out"

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.columns import joined
 from veilbench.eval.context import Context
 from veilbench.eval.korean_rewrites import SETTINGS, Task, attempts
@@ -21,6 +20,7 @@ from veilbench.eval.rewrite_scores import Metric, Outputs, similarity_metrics, t
 from veilbench.eval.table import Table
 from veilbench.models.generation.llm import LLM
 from veilbench.restoration.llm.korean import deobfuscation_prompt, sanitisation_prompt
+from veilbench.results.cells import Cell, cell
 
 _Figures: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]
 """Metric -> model -> the paper's figure for each of SETTINGS that it ran."""

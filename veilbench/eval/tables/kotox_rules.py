@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from veilbench.eval.cells import Cell, cell
 from veilbench.eval.charts import bar_chart, draw_matrix
 from veilbench.eval.claims import Claim, Figures
 from veilbench.eval.columns import Answers
@@ -17,6 +16,7 @@ from veilbench.eval.metrics import complement
 from veilbench.eval.table import Table
 from veilbench.eval.tables.kotox import level_rows, sentences, training_sets
 from veilbench.obfuscation.korean.rules import RULES
+from veilbench.results.cells import Cell, cell
 
 _EASY = {"authors": "authors' easy", "ours": "our easy"}
 _NAMES = {rule.number: f"{rule.number} {rule.name}" for rule in RULES}

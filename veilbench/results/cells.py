@@ -4,11 +4,10 @@ import csv
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from veilbench.atomic import write_text
 from veilbench.errors import VeilbenchError
-from veilbench.eval.metrics import Estimate
 from veilbench.text.edits import FORMULA_STARTS
 
 CELLS_FILE = "cells.csv"
@@ -42,12 +41,26 @@ class Cell(NamedTuple):
         return self.table, self.row, self.column, self.metric
 
 
-def cell(row: str, column: str, metric: str, score: Estimate | float | None, **fields: Any) -> Cell:
+@runtime_checkable
+class Interval(Protocol):
+    """A score with its 95% interval."""
+
+    @property
+    def value(self) -> float: ...
+
+    @property
+    def low(self) -> float: ...
+
+    @property
+    def high(self) -> float: ...
+
+
+def cell(row: str, column: str, metric: str, score: Interval | float | None, **fields: Any) -> Cell:
     """A cell that holds `score`, with its interval if it has one. None gives `not run`."""
     made = Cell(row=row, column=column, metric=metric, **fields)
     if score is None:
         return made._replace(status="not run")
-    if isinstance(score, Estimate):
+    if isinstance(score, Interval):
         return made._replace(value=score.value, low=score.low, high=score.high)
     return made._replace(value=float(score))
 

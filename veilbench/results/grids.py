@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from veilbench.eval.cells import Cell
+from veilbench.results.cells import Cell
 
 
 class Shown(NamedTuple):

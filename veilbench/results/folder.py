@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from veilbench.atomic import write_text
 from veilbench.errors import VeilbenchError
-from veilbench.eval.cells import CELLS_FILE, Cell, read_cells, write_cells
+from veilbench.results.cells import CELLS_FILE, Cell, read_cells, write_cells
 from veilbench.storage.manifest import Manifest
 
 FORMAT = 1

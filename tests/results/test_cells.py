@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilbench.errors import VeilbenchError
-from veilbench.eval.cells import cell, read_cells, write_cells
-from veilbench.eval.results import merge_cells, read_results
+from veilbench.results.cells import cell, read_cells, write_cells
+from veilbench.results.folder import merge_cells, read_results
 
 
 def test_the_file_begins_with_the_public_columns(tmp_path):
