@@ -23,7 +23,7 @@ lint: $(VENV)/.dev
 
 # An ORG that merely sits in the environment is no request to publish.
 release: $(VENV)/.core
-	$(VEILBENCH) build --out "$(OUT)/release" --results results
+	$(VEILBENCH) build --out "$(OUT)/release"
 ifneq ($(and $(filter command,$(origin ORG)),$(ORG)),)
 	$(foreach corpus,$(CORPORA),$(VEILBENCH) publish "$(OUT)/release/$(corpus)" --org "$(ORG)" \
 		$(call flag,$(PUBLIC),--public) $(call flag,$(GATED),--gated) &&) true

@@ -27,7 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to use")
     parser.add_argument("--lock", type=Path, metavar="FILE", help="a lock from `veilbench lock`")
     parser.add_argument(
-        "--results", type=Path, metavar="DIR", help="eval results for the cards' baselines"
+        "--results",
+        type=Path,
+        metavar="DIR",
+        help="eval results for the cards' baselines (default: the reference results)",
     )
 
 

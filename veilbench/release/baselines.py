@@ -39,7 +39,7 @@ def read_baselines(folder: Path, manifest: Manifest) -> list[BaselineTable]:
             continue
         if record.describes(manifest):
             baselines += _tables(name, record.title, results.of(name))
-        else:
+        elif manifest.sample == record.sample:
             logger.warning("%s was measured on other rows, so the card leaves it out.", name)
     return baselines
 

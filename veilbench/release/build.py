@@ -13,6 +13,7 @@ from veilbench.errors import VeilbenchError
 from veilbench.release.baselines import read_baselines
 from veilbench.release.staging import replacing_release
 from veilbench.release.validate import require_valid
+from veilbench.results.folder import REFERENCE
 from veilbench.storage.manifest import MANIFEST_FILE, Manifest
 from veilbench.storage.release import Release, describe_split, write_split
 
@@ -51,7 +52,7 @@ def build(
         raise VeilbenchError("Two of these corpora share a name, and so a folder. Rename one.")
     for corpus, inputs in tqdm(jobs, "Building", unit="corpus", leave=False, disable=None):
         with replacing_release(folders[corpus.name]) as staged:
-            _write(staged, corpus, inputs, Path(results) if results else None)
+            _write(staged, corpus, inputs, Path(results or REFERENCE))
             require_valid(staged, f"{folders[corpus.name]} was not written")
     return folders
 
@@ -82,13 +83,13 @@ def generate_release(corpus: Corpus, inputs: Inputs) -> Release:
     return Release(manifest, tables)
 
 
-def _write(folder: Path, corpus: Corpus, inputs: Inputs, results: Path | None) -> None:
+def _write(folder: Path, corpus: Corpus, inputs: Inputs, results: Path) -> None:
     release = generate_release(corpus, inputs)
     manifest = release.manifest
     for config in corpus.configs:
         for _, split, table in release.splits(config.name):
             write_split(folder / manifest.configs[config.name][split].file, config, table)
-    baselines = read_baselines(results, manifest) if results else []
+    baselines = read_baselines(results, manifest)
     extras = card_files(release, corpus.configs, corpus.card(release), baselines)
     if inputs.lock and manifest.lock and manifest.lock.file:
         extras[manifest.lock.file] = inputs.lock.read_bytes()

@@ -14,6 +14,8 @@ from veilbench.storage.manifest import Manifest
 
 FORMAT = 1
 RECORD_FILE = "results.json"
+REFERENCE = Path(__file__).parent / "reference"
+"""The results that ship with veilbench."""
 
 
 class TableRecord(BaseModel):
