@@ -5,5 +5,5 @@ from tests.support.tables import refusal  # noqa: F401
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    for module in ("batch", "columnar"):
+    for module in ("batch", "arrow_batch"):
         monkeypatch.setattr(f"veilbench.files.{module}.BATCH_ROWS", 5)

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from tests.support.tables import write_csv
 from veilbench import VeilbenchError
-from veilbench.files.columns import find_column
-from veilbench.files.formats import ReadOptions
-from veilbench.files.labels import binary_labels
-from veilbench.files.reading import read_table
+from veilbench.files.column_names import find_column
+from veilbench.files.options import ReadOptions
+from veilbench.files.read.labels import binary_labels
+from veilbench.files.read.table import read_table
 
 CLEAN = 'id,text\n007,"you clown, 바보"\nNA,"two\nlines"\nnull,\n'
 ROWS = [

@@ -9,10 +9,10 @@ import pytest
 
 from tests.support.tables import Faulty, obfuscated, read_rows, write_csv
 from veilbench import VeilbenchError
-from veilbench.files.formats import ReadOptions
-from veilbench.files.job import Job
-from veilbench.files.pipeline import transform_source
-from veilbench.files.workers import Workers, cluster_workers, local_workers
+from veilbench.files.options import ReadOptions
+from veilbench.files.run.job import Job
+from veilbench.files.run.pipeline import transform_source
+from veilbench.files.run.workers import Workers, cluster_workers, local_workers
 
 
 @pytest.fixture

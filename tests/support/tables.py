@@ -12,7 +12,7 @@ import pytest
 
 from veilbench.cli.main import main
 from veilbench.errors import VeilbenchError
-from veilbench.files.transforms import Obfuscation
+from veilbench.files.run.transforms import Obfuscation
 
 
 def write_csv(path, rows, **dialect):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.labels import binary_labels
+from veilbench.files.read.labels import binary_labels
 from veilbench.models.labels import toxic_outputs
 
 _OPTION = "--toxic-label"

@@ -13,8 +13,8 @@ from veilbench.auditing.running import run_audit
 from veilbench.auditing.scorers import load_scorer
 from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.eval.metrics import THRESHOLD
-from veilbench.files.formats import ReadOptions
-from veilbench.files.pipeline import refuse_overwriting
+from veilbench.files.options import ReadOptions
+from veilbench.files.write.output import refuse_overwriting
 from veilbench.obfuscation.recipe import Recipe
 
 

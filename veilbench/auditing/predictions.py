@@ -8,11 +8,12 @@ from typing import Any
 from veilbench.auditing.answers import AnswerReader
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch, CellBatch, grouped
-from veilbench.files.columns import listed, matching_columns
-from veilbench.files.formats import ReadOptions, format_of
-from veilbench.files.rendering import render_unchanged
-from veilbench.files.shards import find_shards, naming
-from veilbench.files.writing import write_pieces
+from veilbench.files.column_names import listed, matching_columns
+from veilbench.files.formats.registry import format_of
+from veilbench.files.options import ReadOptions
+from veilbench.files.read.shards import find_shards, naming
+from veilbench.files.write.output import write_pieces
+from veilbench.files.write.rendering import render_unchanged
 
 _SCORE_NAMES = ("score", "probability", "prob", "prediction", "pred", "toxicity", "toxic", "label")
 

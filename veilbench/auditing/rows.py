@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.columns import LABEL_NAMES, find_column
-from veilbench.files.formats import ReadOptions
-from veilbench.files.labels import binary_labels
-from veilbench.files.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
-from veilbench.files.texts import texts_in
+from veilbench.files.column_names import LABEL_NAMES, find_column
+from veilbench.files.options import ReadOptions
+from veilbench.files.read.labels import binary_labels
+from veilbench.files.read.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
+from veilbench.files.read.texts import texts_in
 from veilbench.text.randomness import keyed_rank
 
 # Tokenizers fail on half a character, which a tweet cut inside an emoji ends with.
@@ -111,7 +111,7 @@ def _shown_name(source: str | Path) -> str:
 def _in_memory(data: Any, column: str | None, label: str | None) -> Shard:
     import pyarrow as pa
 
-    from veilbench.files.columnar import ArrowBatch
+    from veilbench.files.arrow_batch import ArrowBatch
 
     if isinstance(data, list) and all(isinstance(row, Mapping) for row in data):
         every_key = dict.fromkeys(key for row in data for key in row)

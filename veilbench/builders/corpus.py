@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from veilbench.builders.sources import SOURCES, fetch, sha256_of
 from veilbench.cards.content import CardContent
 from veilbench.errors import VeilbenchError
-from veilbench.files.workers import local_workers
+from veilbench.files.run.workers import local_workers
 from veilbench.storage.layout import Config
 from veilbench.storage.manifest import InputFile, Lock, Manifest
 from veilbench.storage.release import Release, Tables

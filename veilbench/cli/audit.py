@@ -59,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from veilbench.auditing.api import audit, export_texts
     from veilbench.auditing.report import REPORT_FILE
-    from veilbench.files.pipeline import refuse_overwriting
+    from veilbench.files.write.output import refuse_overwriting
 
     if options.export:
         if options.fail_under is not None:
@@ -99,7 +99,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _settings(options: argparse.Namespace) -> "Settings":
-    from veilbench.files.words import read_words
+    from veilbench.files.read.words import read_words
 
     return {
         "column": options.column,
@@ -119,7 +119,7 @@ def _settings(options: argparse.Namespace) -> "Settings":
 def _print_summary(result: "Audit") -> None:
     from veilbench.auditing.plan import CLEAN, Condition
     from veilbench.auditing.report import by_harm
-    from veilbench.files.columns import listed
+    from veilbench.files.column_names import listed
 
     rows = result.rows
     left_out = f"; {rows.skipped:,} left out for an empty text or label" if rows.skipped else ""

@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from veilbench.files.transforms import Obfuscation
-    from veilbench.files.words import read_words
+    from veilbench.files.read.words import read_words
+    from veilbench.files.run.transforms import Obfuscation
     from veilbench.obfuscation.recipes import resolve_recipe
 
     words = read_words(options.words) if options.words else None

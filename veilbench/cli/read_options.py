@@ -2,7 +2,8 @@
 
 import argparse
 
-from veilbench.files.formats import FORMATS, ReadOptions
+from veilbench.files.formats.registry import FORMATS
+from veilbench.files.options import ReadOptions
 
 INPUT_HELP = (
     "a CSV, TSV, JSON Lines, Parquet or plain-text file, a folder of them, "

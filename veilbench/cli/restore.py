@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from veilbench.files.transforms import Restoration
+    from veilbench.files.run.transforms import Restoration
 
     transform = Restoration(options.method, llm_from_options(options))
     return run_transform(options, transform, other_inputs=[options.replies])

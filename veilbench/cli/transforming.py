@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from veilbench.cli.read_options import INPUT_HELP, add_read_arguments, positive, read_options
 from veilbench.errors import VeilbenchError
-from veilbench.files.formats import FORMATS
+from veilbench.files.formats.registry import FORMATS
 
 if TYPE_CHECKING:
-    from veilbench.files.transforms import Transform
+    from veilbench.files.run.transforms import Transform
 
 
 def add_transform_arguments(parser: argparse.ArgumentParser, output_column: str) -> None:
@@ -57,10 +57,11 @@ def run_transform(
         return 0
 
     from veilbench.files.batch import CellBatch
-    from veilbench.files.job import Job
-    from veilbench.files.pipeline import refuse_overwriting, transform_source
-    from veilbench.files.shards import MemoryShard
-    from veilbench.files.workers import cluster_workers, local_workers
+    from veilbench.files.read.shards import MemoryShard
+    from veilbench.files.run.job import Job
+    from veilbench.files.run.pipeline import transform_source
+    from veilbench.files.run.workers import cluster_workers, local_workers
+    from veilbench.files.write.output import refuse_overwriting
 
     if not options.output_column.strip():
         raise VeilbenchError("--output-column needs a name.")

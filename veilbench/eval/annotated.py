@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.columns import find_column
-from veilbench.files.formats import ReadOptions
-from veilbench.files.labels import binary_labels
-from veilbench.files.reading import read_table
+from veilbench.files.column_names import find_column
+from veilbench.files.options import ReadOptions
+from veilbench.files.read.labels import binary_labels
+from veilbench.files.read.table import read_table
 from veilbench.text.limits import check_text
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.columns import find_column, listed, require_distinct
+from veilbench.files.column_names import find_column, listed, require_distinct
 
 if TYPE_CHECKING:
     import pyarrow as pa

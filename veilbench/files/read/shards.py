@@ -11,11 +11,12 @@ from typing import Protocol
 
 from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.files.batch import Batch, CellBatch, grouped
-from veilbench.files.columns import TEXT_NAMES, folded, listed, matching_columns
-from veilbench.files.decoding import read_lines
-from veilbench.files.delimited import delimited_batches, header_delimiter
-from veilbench.files.formats import FORMATS, ReadOptions, format_of
-from veilbench.files.json_lines import json_batches
+from veilbench.files.column_names import TEXT_NAMES, folded, listed, matching_columns
+from veilbench.files.formats.csv import delimited_batches, header_delimiter
+from veilbench.files.formats.decoding import read_lines
+from veilbench.files.formats.jsonl import json_batches
+from veilbench.files.formats.registry import FORMATS, format_of
+from veilbench.files.options import ReadOptions
 
 STANDARD_STREAM = "-"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -61,14 +62,14 @@ class FileShard:
     def row_count(self) -> int | None:
         if self.format != "parquet" or self.path is None:
             return None
-        from veilbench.files.columnar import parquet_rows
+        from veilbench.files.arrow_batch import parquet_rows
 
         return parquet_rows(self.path)
 
     def batches(self, column: str | None = None) -> Iterator[Batch]:
         format = self.format
         if format == "parquet":
-            from veilbench.files.columnar import parquet_batches
+            from veilbench.files.arrow_batch import parquet_batches
 
             if self.path is None:
                 raise VeilbenchError("Parquet cannot be read from a pipe. Name the file.")
@@ -123,7 +124,7 @@ def find_shards(source: str | Path, options: ReadOptions) -> list[Shard]:
     name, path = str(source), Path(source)
     names_a_part = options.config is not None or options.split is not None
     if (path.is_dir() and names_a_part) or _is_hub_id(name):
-        from veilbench.files.hub import HubShard
+        from veilbench.files.read.hub import HubShard
 
         return [HubShard(name, options.config, options.split)]
     if name != STANDARD_STREAM and not (name and path.exists()):

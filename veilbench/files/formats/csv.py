@@ -8,8 +8,9 @@ from itertools import chain
 
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import CellBatch, grouped
-from veilbench.files.decoding import MAX_LINE
-from veilbench.files.formats import DELIMITERS, ReadOptions
+from veilbench.files.formats.decoding import MAX_LINE
+from veilbench.files.formats.registry import DELIMITERS
+from veilbench.files.options import ReadOptions
 
 _CANDIDATES = ",;\t|"
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import BATCH_CHARACTERS, BATCH_ROWS, Batch, to_cell
-from veilbench.files.columns import require_distinct
+from veilbench.files.column_names import require_distinct
 
 
 @dataclass

@@ -9,12 +9,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.folder import write_folder
-from veilbench.files.formats import SUFFIXES, ReadOptions, format_of
-from veilbench.files.job import Counts, Job
-from veilbench.files.one_file import write_file
-from veilbench.files.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
-from veilbench.files.workers import Workers
+from veilbench.files.formats.registry import SUFFIXES, format_of
+from veilbench.files.options import ReadOptions
+from veilbench.files.read.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
+from veilbench.files.run.folder import write_folder
+from veilbench.files.run.job import Counts, Job
+from veilbench.files.run.one_file import write_file
+from veilbench.files.run.workers import Workers
+from veilbench.files.write.output import refuse_overwriting
 
 
 def transform_source(
@@ -47,18 +49,6 @@ def transform_source(
         if path is not None and folder is not None:
             return write_folder(folder, shards, job, path.resolve(), out_format, team, bar.update)
         return write_file(shards, job, path, out_format, team, bar.update)
-
-
-def refuse_overwriting(out: Path, inputs: Sequence[str | Path | None]) -> None:
-    for given in filter(None, inputs):
-        path = Path("/dev/stdin" if given == STANDARD_STREAM else given)
-        if path.is_dir() and out.resolve().is_relative_to(path.resolve()):
-            raise VeilbenchError(
-                f"{out} is inside the input folder {given}, so it would be read as input next "
-                "time. Choose a place outside it."
-            )
-        if path.is_file() and out.exists() and out.samefile(path):
-            raise VeilbenchError(f"Writing {out} would overwrite an input. Choose another name.")
 
 
 def _output_format(path: Path, chosen: str | None, names_a_folder: bool) -> str | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.columns import folded, listed
+from veilbench.files.column_names import folded, listed
 from veilbench.models.labels import toxic_outputs
 
 _YES_OR_NO = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}

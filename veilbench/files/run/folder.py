@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.formats import SUFFIXES, uncompressed
-from veilbench.files.job import Counts, Job
-from veilbench.files.one_file import write_file
-from veilbench.files.resuming import partial_folder, remove_leftovers
-from veilbench.files.shards import Shard
-from veilbench.files.transforms import Restoration
-from veilbench.files.workers import Workers
+from veilbench.files.formats.registry import SUFFIXES, uncompressed
+from veilbench.files.read.shards import Shard
+from veilbench.files.run.job import Counts, Job
+from veilbench.files.run.one_file import write_file
+from veilbench.files.run.resuming import partial_folder, remove_leftovers
+from veilbench.files.run.transforms import Restoration
+from veilbench.files.run.workers import Workers
 
 _SAME_PATHS = "Every worker must see the input and the output under the same paths."
 

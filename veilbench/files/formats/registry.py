@@ -1,6 +1,5 @@
 """The file formats, and the options that say how to read one."""
 
-from dataclasses import dataclass
 from pathlib import PurePath
 
 SUFFIXES = {
@@ -13,19 +12,6 @@ SUFFIXES = {
 FORMATS = tuple(SUFFIXES)
 COMPRESSED = (".gz", ".bz2", ".zst")
 DELIMITERS = {"csv": ",", "tsv": "\t"}
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """`None` leaves the choice to the file's name or first line."""
-
-    format: str | None = None
-    encoding: str = "utf-8"
-    delimiter: str | None = None
-    quotes: bool | None = None
-    skip_lines: int = 0
-    config: str | None = None
-    split: str | None = None
 
 
 def uncompressed(path: PurePath) -> PurePath:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.formats import COMPRESSED
+from veilbench.files.formats.registry import COMPRESSED
 
 MAX_LINE = 1 << 25
 

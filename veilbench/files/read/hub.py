@@ -8,8 +8,8 @@ from typing import Any
 import datasets
 
 from veilbench.errors import VeilbenchError, unknown_name
+from veilbench.files.arrow_batch import ArrowBatch
 from veilbench.files.batch import BATCH_ROWS
-from veilbench.files.columnar import ArrowBatch
 
 
 @dataclass(frozen=True)

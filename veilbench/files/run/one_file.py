@@ -11,14 +11,14 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from veilbench.files.batch import Batch
-from veilbench.files.formats import ReadOptions
-from veilbench.files.job import Counts, Job, Piece
-from veilbench.files.json_lines import common_schema
-from veilbench.files.rendering import Layout, render_header
-from veilbench.files.resuming import partial_folder, remove_leftovers, resumed_pieces
-from veilbench.files.shards import FileShard, Shard, naming
-from veilbench.files.workers import Workers
-from veilbench.files.writing import write_pieces
+from veilbench.files.formats.jsonl import common_schema
+from veilbench.files.options import ReadOptions
+from veilbench.files.read.shards import FileShard, Shard, naming
+from veilbench.files.run.job import Counts, Job, Piece
+from veilbench.files.run.resuming import partial_folder, remove_leftovers, resumed_pieces
+from veilbench.files.run.workers import Workers
+from veilbench.files.write.output import write_pieces
+from veilbench.files.write.rendering import Layout, render_header
 
 
 class _Task(NamedTuple):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch, to_json
-from veilbench.files.formats import DELIMITERS
+from veilbench.files.formats.registry import DELIMITERS
 from veilbench.text.edits import Edit
 
 if TYPE_CHECKING:

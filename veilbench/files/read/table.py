@@ -5,8 +5,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.formats import ReadOptions
-from veilbench.files.shards import find_shards, naming
+from veilbench.files.options import ReadOptions
+from veilbench.files.read.shards import find_shards, naming
 
 
 def read_table(source: str | Path, options: ReadOptions | None = None) -> pa.Table:

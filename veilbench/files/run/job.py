@@ -8,10 +8,10 @@ from typing import NamedTuple, cast
 from veilbench import __version__
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch
-from veilbench.files.columns import listed, matching_columns
-from veilbench.files.rendering import Layout, render
-from veilbench.files.texts import keys_in, texts_in
-from veilbench.files.transforms import Transform
+from veilbench.files.column_names import listed, matching_columns
+from veilbench.files.read.texts import keys_in, texts_in
+from veilbench.files.run.transforms import Transform
+from veilbench.files.write.rendering import Layout, render
 from veilbench.restoration.llm.unusable import is_unusable
 
 

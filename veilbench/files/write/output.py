@@ -2,16 +2,28 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from veilbench.atomic import replacing_file
 from veilbench.errors import VeilbenchError
-from veilbench.files.formats import COMPRESSED
+from veilbench.files.formats.registry import COMPRESSED
 
 _ROW_GROUP_BYTES = 32 << 20
+
+
+def refuse_overwriting(out: Path, inputs: Sequence[str | Path | None]) -> None:
+    for given in filter(None, inputs):
+        path = Path("/dev/stdin" if given == "-" else given)
+        if path.is_dir() and out.resolve().is_relative_to(path.resolve()):
+            raise VeilbenchError(
+                f"{out} is inside the input folder {given}, so it would be read as input next "
+                "time. Choose a place outside it."
+            )
+        if path.is_file() and out.exists() and out.samefile(path):
+            raise VeilbenchError(f"Writing {out} would overwrite an input. Choose another name.")
 
 
 def write_pieces(path: Path | None, format: str, pieces: Iterable[bytes]) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch, grouped, to_cell
-from veilbench.files.columns import folded, listed
+from veilbench.files.column_names import folded, listed
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -12,8 +12,8 @@ from struct import Struct
 
 from veilbench.atomic import replacing_file
 from veilbench.files.batch import Batch
-from veilbench.files.job import Counts, Piece
-from veilbench.files.workers import Workers, finished
+from veilbench.files.run.job import Counts, Piece
+from veilbench.files.run.workers import Workers, finished
 
 _COUNTS = Struct("<QQQ")
 

@@ -1,0 +1,1 @@
+"""From what a user names as input to rows, texts and labels."""

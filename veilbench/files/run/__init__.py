@@ -1,0 +1,1 @@
+"""Transform a column of any size: in batches, on workers, and resumably."""

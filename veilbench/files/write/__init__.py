@@ -1,0 +1,1 @@
+"""From rows to a file that appears only when it is complete."""
