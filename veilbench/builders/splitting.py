@@ -1,5 +1,6 @@
-"""Stratified splits that keep repeated texts on one side."""
+"""Splits that keep repeated texts on one side."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Protocol, TypeVar
@@ -45,3 +46,8 @@ def hold_out(rows: Sequence[Row], quotas: Mapping[int, int], scope: str) -> dict
         "train": [row for position, row in enumerate(rows) if position not in held],
         "test": [row for position, row in enumerate(rows) if position in held],
     }
+
+
+def split_by_hash(text: str) -> str:
+    """For a source with no split of its own: `validation` if the text's SHA-256 is even."""
+    return "test" if hashlib.sha256(text.encode()).digest()[-1] % 2 else "validation"
