@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from veilbench.release.build import build as build
     from veilbench.restoration.api import restore as restore
     from veilbench.restoration.api import restore_batch as restore_batch
+    from veilbench.restoration.engine import Restored as Restored
+    from veilbench.restoration.restorer import Restorer as Restorer
     from veilbench.text.edits import Edit as Edit
     from veilbench.text.edits import EditedText as EditedText
     from veilbench.text.edits import apply_edits as apply_edits
@@ -28,6 +30,8 @@ _HOMES = {
     "Endpoint": "models.generation.endpoint",
     "LLM": "models.generation.llm",
     "Recipe": "obfuscation.recipe",
+    "Restored": "restoration.engine",
+    "Restorer": "restoration.restorer",
     "VeilbenchError": "errors",
     "apply_edits": "text.edits",
     "audit": "auditing.api",
@@ -38,15 +42,15 @@ _HOMES = {
     "restore": "restoration.api",
     "restore_batch": "restoration.api",
 }
-__all__ = list(_HOMES)
 
+if not TYPE_CHECKING:  # A type checker that saw `__getattr__` would accept any misspelt name.
+    __all__ = list(_HOMES)
 
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'veilbench' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"veilbench.{_HOMES[name]}"), name)
-    return value
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'veilbench' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"veilbench.{_HOMES[name]}"), name)
+        return value
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
+from numbers import Real
+from typing import Any
 
 
 class VeilbenchError(ValueError):
@@ -14,6 +16,16 @@ def unknown_name(kind: str, name: object, choices: Iterable[str]) -> VeilbenchEr
     close = get_close_matches(str(name), known, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     return VeilbenchError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known)}.")
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def checked_share(name: str, value: Any) -> float:
+    if not is_number(value) or not 0 <= value <= 1:
+        raise VeilbenchError(f"{name} must be a number from 0 to 1, such as 0.3, not {value!r}.")
+    return float(value)
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

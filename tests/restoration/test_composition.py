@@ -3,14 +3,15 @@ from hypothesis import strategies as st
 
 from veilbench.restoration.alignment import edits_between
 from veilbench.restoration.composition import in_sequence
-from veilbench.text.edits import Edit, apply_edits, edited
+from veilbench.restoration.engine import restored
+from veilbench.text.edits import Edit, apply_edits
 
 TEXTS = st.text("abc ", max_size=10)
 
 
 def passes(original, middle, last):
-    first = edited(original, edits_between(original, middle, "first"))
-    return in_sequence(original, first, edited(middle, edits_between(middle, last, "second")))
+    first = restored(original, edits_between(original, middle, "first"))
+    return in_sequence(original, first, restored(middle, edits_between(middle, last, "second")))
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

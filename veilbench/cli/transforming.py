@@ -47,10 +47,8 @@ def run_transform(
     other_inputs: Sequence[str | Path | None] = (),
 ) -> int:
     if options.text is not None and not (options.out or options.out_format or id_column):
-        from veilbench.restoration.llm.unusable import is_unusable
-
         results = [transform([options.text], None, n)[0] for n in range(variants)]
-        if any(map(is_unusable, results)):
+        if any(getattr(result, "failure", None) for result in results):
             raise VeilbenchError("The model gave no usable reply. Try another model or method.")
         lines = [f"{result.text}\n" for result in results]
         sys.stdout.buffer.write("".join(lines).encode(errors="surrogateescape"))

@@ -6,11 +6,11 @@ from operator import index
 from os import PathLike
 from typing import TypeAlias
 
-from veilbench.errors import VeilbenchError
+from veilbench.errors import VeilbenchError, checked_share
 from veilbench.obfuscation.english.disguise import EnglishDisguiser
 from veilbench.obfuscation.english.policies import SCOPE
 from veilbench.obfuscation.english.targets import word_list
-from veilbench.obfuscation.recipe import Recipe, checked_share
+from veilbench.obfuscation.recipe import Recipe
 from veilbench.obfuscation.recipes import RECIPES, resolve_recipe
 from veilbench.text.collector import collector_paused
 from veilbench.text.edits import EditedText

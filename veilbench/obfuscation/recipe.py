@@ -4,12 +4,10 @@ import math
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
-from veilbench.errors import VeilbenchError, unknown_name
+from veilbench.errors import VeilbenchError, checked_share, is_number, unknown_name
 from veilbench.obfuscation.english.disguise import TECHNIQUES
 from veilbench.obfuscation.korean.rules import LEVELS, RULES
 
@@ -73,12 +71,6 @@ class Recipe:
             raise VeilbenchError(f"Cannot use the recipe {path} (UTF-8 TOML): {error}") from error
 
 
-def checked_share(name: str, value: Any) -> float:
-    if not _is_number(value) or not 0 <= value <= 1:
-        raise VeilbenchError(f"{name} must be a number from 0 to 1, such as 0.3, not {value!r}.")
-    return float(value)
-
-
 def _checked_policy(weights: object) -> tuple[tuple[str, float], ...]:
     """Sorted by name, so that the order in which they were written changes no row."""
     policy = []
@@ -86,7 +78,7 @@ def _checked_policy(weights: object) -> tuple[tuple[str, float], ...]:
         technique = str(name).removeprefix("en/")
         if technique not in TECHNIQUES and technique not in KOREAN_TECHNIQUES:
             raise unknown_name("technique", name, (*TECHNIQUES, *KOREAN_TECHNIQUES))
-        if not _is_number(weight) or not 0 <= weight < math.inf:
+        if not is_number(weight) or not 0 <= weight < math.inf:
             raise VeilbenchError(f"The weight of {name} must be 0 or more, not {weight!r}.")
         if weight:
             policy.append((technique, float(weight)))
@@ -95,7 +87,3 @@ def _checked_policy(weights: object) -> tuple[tuple[str, float], ...]:
             "A recipe needs `techniques`, a table of names and weights such as masking = 1."
         )
     return tuple(sorted(policy))
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from veilbench.errors import require_extra
 from veilbench.restoration.alignment import edits_between
-from veilbench.text.edits import EditedText, edited
+from veilbench.restoration.engine import Restored, restored
 
 
 class Baseline(NamedTuple):
@@ -16,10 +16,10 @@ class Baseline(NamedTuple):
     module: str
     function_of: Callable[[Any], Callable[[str], str]]
 
-    def restore_batch(self, texts: Sequence[str]) -> list[EditedText]:
+    def restore_batch(self, texts: Sequence[str]) -> list[Restored]:
         require_extra("eval", f"The method {self.name!r}", self.module)
         normalise = self.function_of(import_module(self.module))
-        return [edited(text, edits_between(text, normalise(text), self.name)) for text in texts]
+        return [restored(text, edits_between(text, normalise(text), self.name)) for text in texts]
 
 
 def _normal_form(name: str, form: Any) -> Baseline:

@@ -1,12 +1,12 @@
 """The table of restoration methods. A method is imported when it is first used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from veilbench.errors import VeilbenchError, unknown_name
-from veilbench.text.collector import collector_paused
+from veilbench.restoration.restorer import ENGINES, Restorer
 from veilbench.text.edits import EditedText
 
 if TYPE_CHECKING:
@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 
 @runtime_checkable
-class Restorer(Protocol):
+class BatchRestorer(Protocol):
     """What `restore` takes in place of a name: one result per text, in the same order."""
 
-    def restore_batch(self, texts: Sequence[str]) -> list[EditedText]: ...
+    def restore_batch(self, texts: Sequence[str]) -> Sequence[EditedText]: ...
 
 
 class Method(NamedTuple):
-    """`home` is `module:name` under this package: a `Restorer`, or a function of one text.
+    """`home` is `module:name` under this package: a `BatchRestorer`, or a function of one text.
 
     With `needs_llm`, that function returns the text's prompt.
     """
@@ -34,13 +34,13 @@ class Method(NamedTuple):
 METHODS = {
     "en": Method(
         "English: leetspeak, masking, spacing, respellings and look-alike characters",
-        "english.restorer:restore_english",
+        "",
     ),
     "homoglyph": Method(
         "English written with look-alike characters from other scripts",
-        "homoglyph.restorer:restore_homoglyphs",
+        "",
     ),
-    "ko": Method("Korean: the 17 KOTOX rules", "korean.restorer:restore_korean"),
+    "ko": Method("Korean: the 17 KOTOX rules", ""),
     "llm-direct": Method(
         "an LLM replaces look-alike characters", "llm.homoglyphs:direct_prompt", needs_llm=True
     ),
@@ -67,20 +67,12 @@ METHODS = {
 }
 
 
-class _OneByOne(NamedTuple):
-    restore: Callable[[str], EditedText]
-
-    def restore_batch(self, texts: Sequence[str]) -> list[EditedText]:
-        with collector_paused():
-            return list(map(self.restore, texts))
-
-
-def resolve_method(method: str | Restorer, llm: "LLM | None" = None) -> Restorer:
+def resolve_method(method: str | BatchRestorer, llm: "LLM | None" = None) -> BatchRestorer:
     if llm is not None:
         return _with_llm(method, llm)
     if isinstance(method, str):
         return _load(method)
-    if not isinstance(method, Restorer):
+    if not isinstance(method, BatchRestorer):
         raise VeilbenchError(
             f"method must be a name ({', '.join(METHODS)}) or an object with a "
             f"restore_batch(texts) method, not {type(method).__name__}."
@@ -89,7 +81,7 @@ def resolve_method(method: str | Restorer, llm: "LLM | None" = None) -> Restorer
 
 
 @cache
-def _load(name: str) -> Restorer:
+def _load(name: str) -> BatchRestorer:
     if name not in METHODS:
         raise unknown_name("method", name, METHODS)
     if METHODS[name].needs_llm:
@@ -97,11 +89,13 @@ def _load(name: str) -> Restorer:
             f"The method {name!r} needs a language model. Name one with --llm MODEL, "
             "or in Python pass llm=veilbench.LLM(...)."
         )
-    found = resolve_name(f"{__package__}.{METHODS[name].home}")
-    return found if isinstance(found, Restorer) else _OneByOne(found)
+    if name in ENGINES:
+        return Restorer(name)
+    baseline: BatchRestorer = resolve_name(f"{__package__}.{METHODS[name].home}")
+    return baseline
 
 
-def _with_llm(method: str | Restorer, llm: "LLM") -> Restorer:
+def _with_llm(method: str | BatchRestorer, llm: "LLM") -> BatchRestorer:
     from veilbench.restoration.llm.restorer import LLMRestorer
 
     choices = [name for name, entry in METHODS.items() if entry.needs_llm]

@@ -16,6 +16,8 @@ INITIALS = tuple("ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ")
 VOWELS = tuple("ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ")
 FINALS = ("", *"ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ")
 SYLLABLES = "".join(map(chr, range(ord("가"), ord("힣") + 1)))
+HANGUL = "가-힣ㄱ-ㅣ\u1100-\u11ff"
+"""Syllables and letters, composed or not, as ranges for a character class."""
 
 LETTERS_OF: dict[str, Letters] = dict(
     zip(SYLLABLES, product(INITIALS, VOWELS, FINALS), strict=True)
@@ -54,6 +56,7 @@ _DECOMPOSED_RUN = re.compile(f"{_DECOMPOSED_SYLLABLE}++")
 _split_at_composed_runs = re.compile("([가-힣]+)").split
 _split_at_any_runs = re.compile(f"((?:{_DECOMPOSED_SYLLABLE}|[가-힣])++)").split
 
+has_hangul = re.compile(f"[{HANGUL}]").search
 has_conjoining_letters = re.compile("[\u1100-\u11ff]").search
 
 

@@ -12,7 +12,6 @@ from veilbench.files.column_names import listed, matching_columns
 from veilbench.files.read.texts import keys_in, texts_in
 from veilbench.files.run.transforms import Transform
 from veilbench.files.write.rendering import Layout, render
-from veilbench.restoration.llm.unusable import is_unusable
 
 
 class Counts(NamedTuple):
@@ -71,6 +70,6 @@ class Job:
                 None if texts[index // self.variants] is None else text
                 for index, text in enumerate(new_texts)
             ]
-        unusable = sum(map(is_unusable, results)) if "" in new_texts else 0
+        unusable = sum(bool(getattr(r, "failure", 0)) for r in results) if "" in new_texts else 0
         counts = Counts(len(edits), len(edits) - edits.count(()), unusable)
         return Piece(render(batch, new_texts, edits, layout), counts)

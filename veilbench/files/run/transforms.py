@@ -47,7 +47,7 @@ class Restoration:
 
     def __call__(
         self, texts: Sequence[str], keys: Sequence[str] | None, variant: int
-    ) -> list[EditedText]:
+    ) -> Sequence[EditedText]:
         from veilbench.restoration.api import restore_batch
 
         return restore_batch(texts, self.method, llm=self.llm)

@@ -3,7 +3,6 @@
 A word is a run of syllables, so punctuation, bare letters, digits and emoji never move.
 """
 
-import re
 from collections.abc import Collection
 from functools import lru_cache
 from itertools import accumulate
@@ -12,14 +11,13 @@ from veilbench.obfuscation.korean.rewriter import Rewriter
 from veilbench.obfuscation.korean.rules import RULES, Rule
 from veilbench.text.edits import Edit, EditedText, edited
 from veilbench.text.hangul import compose_syllables, has_conjoining_letters, split_at_runs
+from veilbench.text.protected import BLANK, blanked, korean_address_spans
 from veilbench.text.randomness import Draw, below
 
 _SPACING = 15
 _CLOSED = 1
 # Bit n of a word's marks is set once rule n has changed it. Bit 0 closes it to every rule.
 _BARRED_BY = {rule.number: ~sum(1 << number for number in rule.follows) for rule in RULES}
-# Unlike English ones, Korean links and handles go on in Hangul.
-_ADDRESS = re.compile(r"(?:https?://|www\.|\.[a-z]{2,3}/)\S+|(?<![\w@])@\w+")
 
 
 @lru_cache(maxsize=16)
@@ -40,16 +38,16 @@ class Sentence:
         self.size = len(self._words)
         self._marks = [0] * self.size
         self._rules: dict[int, tuple[str, ...]] = {}
-        if targets is not None or "@" in text or "/" in text or "www." in text:
-            self._close_words(targets)
+        addresses = korean_address_spans(text)
+        if targets is not None or addresses:
+            self._close_words(blanked(text, addresses), targets)
 
-    def _close_words(self, targets: Collection[str] | None) -> None:
-        blanked = _ADDRESS.sub(lambda address: " " * len(address[0]), self._text)
+    def _close_words(self, prose: str, targets: Collection[str] | None) -> None:
         stems = _stems(tuple(targets or ()))
         start = 0
         for index, word in enumerate(self._words):
             start += len(self._pieces[2 * index])
-            if blanked[start] == " " or not (targets is None or word.startswith(stems)):
+            if prose[start] == BLANK or not (targets is None or word.startswith(stems)):
                 self._marks[index] = _CLOSED
                 self.size -= 1
             start += len(self._pieces[2 * index + 1])

@@ -8,8 +8,8 @@ from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
 from veilbench.restoration.english.rewrites import EMOJI_LETTERS, FILLER, USUAL_LETTERS
 from veilbench.restoration.english.vocabulary import vocabulary
 from veilbench.restoration.homoglyph.lookalikes import INVISIBLE, STYLED_DIGITS
-from veilbench.restoration.untouchable import BLANK, MOJIBAKE, blank_addresses, blank_code, blanks
 from veilbench.text.edits import Edit, apply_edits
+from veilbench.text.protected import BLANK, MOJIBAKE, blanked, code_spans, untouchable_spans
 
 _LETTERS = "A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u1fff"
 STYLED = "\u24b6-\u24e9\U0001d6a4-\U0001d7ff\U0001f130-\U0001f189"
@@ -42,7 +42,7 @@ _ODDLY_SPELT_OUT = re.compile(
 
 def split_parts(text: str) -> list[str]:
     """Gap, piece, gap, ..., gap. Each step keeps the length, so offsets are those of `text`."""
-    prose = blank_code(text).replace(FILLER, BLANK)
+    prose = blanked(text, code_spans(text)).replace(FILLER, BLANK)
     if not prose.isascii():
         prose = _RESTYLED.sub(_plain_form, prose)
     if "|" in prose or "\\" in prose or "()" in prose:
@@ -50,7 +50,7 @@ def split_parts(text: str) -> list[str]:
     if "(" in prose:  # one that is never closed may be a c
         closed = prose.rfind(")") + 1
         prose = _INNER_BRACKET.sub("¢", prose[:closed]) + _BRACKET.sub("¢", prose[closed:])
-    visible = blank_addresses(prose)
+    visible = blanked(prose, untouchable_spans(prose))
     if "@" in prose or "#" in prose:
         words = [Edit(*tag.span(), tag[0], ()) for tag in _TAG.finditer(prose) if _is_word(tag[0])]
         visible = apply_edits(visible, words)
@@ -71,6 +71,10 @@ def _with_spaces(inner: re.Match[str]) -> str:
     gap, whole = inner[1], inner.string[inner.start() - 1 : inner.end() + 1]
     is_word = whole.replace(gap, "").lower() in vocabulary().priors
     return inner[0].replace(gap, " " * len(gap)) if is_word else inner[0]
+
+
+def blanks(match: re.Match[str]) -> str:
+    return BLANK * len(match[0])
 
 
 def _blank_before_word(sign: re.Match[str]) -> str:

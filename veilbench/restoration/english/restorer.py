@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
 from veilbench.restoration.composition import in_sequence
+from veilbench.restoration.engine import Restored
 from veilbench.restoration.english.context import affinity
 from veilbench.restoration.english.pieces import split_parts
 from veilbench.restoration.english.readings import SLACK, Piece, Reading, read_piece, read_together
@@ -53,7 +54,7 @@ def restore_english(text: str) -> EditedText:
     if text.isascii():
         return _restore_spellings(text)
     unmasked = restore_homoglyphs(text)
-    return in_sequence(text, unmasked, _restore_spellings(unmasked.text))
+    return in_sequence(text, Restored(*unmasked), Restored(*_restore_spellings(unmasked.text)))
 
 
 def _restore_spellings(text: str) -> EditedText:

@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
+from veilbench.restoration.engine import Restored, restored, unchanged
 from veilbench.restoration.homoglyph.words import Verdict, word_judge
-from veilbench.restoration.untouchable import blank_code
-from veilbench.text.edits import Edit, EditedText, edited
+from veilbench.text.edits import Edit
+from veilbench.text.protected import blanked, code_spans
 
 RULES = ("homoglyph",)
 
@@ -38,10 +39,10 @@ def _read_chunk(chunk: str) -> tuple[str, int, list[tuple[int, int, str]], list[
 _read_cached = lru_cache(maxsize=1 << 15)(_read_chunk)
 
 
-def restore_homoglyphs(text: str) -> EditedText:
+def restore_homoglyphs(text: str) -> Restored:
     if text.isascii():
-        return EditedText(text, ())
-    visible = blank_code(text)
+        return unchanged(text)
+    visible = blanked(text, code_spans(text))
     edits, pieces = [], []
     verdicts: list[Verdict] = []
     offset = seen = 0
@@ -57,14 +58,14 @@ def restore_homoglyphs(text: str) -> EditedText:
         pieces.append(chunk)
         offset += size + 1
     if not seen & _CONVINCING and not (0 < seen < _NEEDS_CONTEXT and _has_stray_word(text)):
-        return EditedText(text, ())
+        return unchanged(text)
     if seen < _NEEDS_CONTEXT and visible is text:
-        return _new(EditedText, (" ".join(pieces), tuple(edits)))
+        return _new(Restored, (" ".join(pieces), tuple(edits)))
     edits = _outside_foreign_passages(text, edits, verdicts)
     if seen & _LONE_CAPITAL and _has_latin(text) and not _has_capital(text):
         # A lone 𝗔, in a text that is typed without capitals, was not meant as one.
         edits = [e._replace(text=e.text.lower()) if len(e.text) == 1 else e for e in edits]
-    return edited(text, edits)
+    return restored(text, edits)
 
 
 def _outside_foreign_passages(text: str, edits: list[Edit], verdicts: list[Verdict]) -> list[Edit]:

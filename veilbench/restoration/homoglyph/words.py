@@ -18,8 +18,8 @@ from veilbench.restoration.homoglyph.lookalikes import (
     Reading,
 )
 from veilbench.restoration.shipped import read_statistics
-from veilbench.restoration.untouchable import MOJIBAKE, blank_addresses
 from veilbench.restoration.word_costs import english_costs
+from veilbench.text.protected import MOJIBAKE, blanked, untouchable_spans
 
 
 class Verdict(IntEnum):
@@ -78,7 +78,7 @@ class WordJudge:
         if _is_mojibake(chunk):
             return []
         findings = []
-        for match in self._words(blank_addresses(chunk)):
+        for match in self._words(blanked(chunk, untouchable_spans(chunk))):
             word = match[0]
             if len(word) == 2 and word[1] == _EMOJI_STYLE:
                 continue

@@ -8,25 +8,22 @@ from veilbench.errors import VeilbenchError
 from veilbench.models.generation.chat import Reply, describe_failures
 from veilbench.models.generation.llm import LLM
 from veilbench.restoration.alignment import edits_between
+from veilbench.restoration.engine import Restored, failed, restored
 from veilbench.restoration.llm.rewriting import Prompt, rewrite
-from veilbench.restoration.llm.unusable import unusable
-from veilbench.text.edits import Edit, EditedText, edited
+from veilbench.text.edits import Edit
 from veilbench.text.protected import protected_spans
 
 _log = logging.getLogger(__name__)
 
 
 class LLMRestorer(NamedTuple):
-    """A text whose reply is unusable comes back empty, by one edit that names the reason.
-
-    Handing back the input would pass a disguised text off as a restored one.
-    """
+    """A text whose reply is unusable comes back empty, with the reason as its `failure`."""
 
     name: str
     prompt_for: Callable[[str], Prompt]
     llm: LLM
 
-    def restore_batch(self, texts: Sequence[str]) -> list[EditedText]:
+    def restore_batch(self, texts: Sequence[str]) -> list[Restored]:
         if not isinstance(self.llm, LLM):
             raise VeilbenchError("Give the model as llm=veilbench.LLM(NAME).")
         replies = rewrite(self.llm, [self.prompt_for(text) for text in texts])
@@ -39,13 +36,13 @@ class LLMRestorer(NamedTuple):
             )
         return [result for _, result in outcomes]
 
-    def _outcome(self, text: str, reply: Reply) -> tuple[Reply, EditedText]:
+    def _outcome(self, text: str, reply: Reply) -> tuple[Reply, Restored]:
         if reply.status == "ok":
             edits = _outside_protected(text, edits_between(text, reply.text, self.name))
             if edits is not None:
-                return reply, edited(text, edits)
+                return reply, restored(text, edits)
             reply = Reply(reply.text, "malformed")
-        return reply, unusable(text, self.name, reply.status)
+        return reply, failed(text, self.name, reply.status)
 
 
 def _outside_protected(text: str, edits: Sequence[Edit]) -> list[Edit] | None:
