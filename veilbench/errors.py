@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from numbers import Real
 from typing import Any
 
+_LISTED = 40
+
 
 class VeilbenchError(ValueError):
     """A problem that the user can fix. The message names the cause and the remedy."""
@@ -26,6 +28,13 @@ def checked_share(name: str, value: Any) -> float:
     if not is_number(value) or not 0 <= value <= 1:
         raise VeilbenchError(f"{name} must be a number from 0 to 1, such as 0.3, not {value!r}.")
     return float(value)
+
+
+def listed(values: Iterable[object]) -> str:
+    """Values for a message, cut short because a misread file can make them huge."""
+    shown = [repr(value)[:60] for value in values]
+    more = f" and {len(shown) - _LISTED} more" if len(shown) > _LISTED else ""
+    return ", ".join(shown[:_LISTED]) + more
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

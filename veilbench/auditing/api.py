@@ -10,11 +10,11 @@ from veilbench.auditing.report import prepare_folder, write_report
 from veilbench.auditing.result import Audit
 from veilbench.auditing.rows import Rows, load_rows
 from veilbench.auditing.running import run_audit
-from veilbench.auditing.scorers import load_scorer
 from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.eval.metrics import THRESHOLD
 from veilbench.files.options import ReadOptions
 from veilbench.files.write.output import refuse_overwriting
+from veilbench.models.user_classifier import load_user_classifier
 from veilbench.obfuscation.recipe import Recipe
 
 
@@ -60,7 +60,7 @@ def audit(
         prepare_folder(Path(out))
     labels = [str(label) for label in _several(toxic_label)] or None
     if predictions is None:
-        result = run_audit(rows, plan, load_scorer(model, labels), threshold)
+        result = run_audit(rows, plan, load_user_classifier(model, labels), threshold)
     else:
         scorer = PredictionsScorer(predictions, score_column, labels)
         result = run_audit(rows, plan, scorer, threshold)

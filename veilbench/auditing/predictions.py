@@ -67,8 +67,9 @@ class PredictionsScorer:
             if abs(self._scores.setdefault(key, score) - score) > 1e-4:
                 raise VeilbenchError(f"{source} gives the text {key} two scores. Keep one.")
         self.toxic_labels = reader.toxic_labels
+        self.fingerprint = text_id(repr(sorted(self._scores.items())))
 
-    def score(self, texts: list[str]) -> list[float]:
+    def score(self, texts: Sequence[str]) -> list[float]:
         if missing := [text for text in texts if text_id(text) not in self._scores]:
             raise VeilbenchError(
                 f"There are no {self.name} for {len(missing):,} or more texts, such as id "

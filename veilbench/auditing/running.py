@@ -9,11 +9,11 @@ from veilbench.auditing.measures import Flags, Truth, measure
 from veilbench.auditing.plan import CLEAN, Plan, Trial
 from veilbench.auditing.result import Audit
 from veilbench.auditing.rows import Rows
-from veilbench.auditing.scorers import Scorer
 from veilbench.errors import VeilbenchError
+from veilbench.models.user_classifier import UserClassifier
 
 
-def run_audit(rows: Rows, plan: Plan, scorer: Scorer, threshold: float) -> Audit:
+def run_audit(rows: Rows, plan: Plan, scorer: UserClassifier, threshold: float) -> Audit:
     first_with = {text: index for index, text in enumerate(rows.texts)}
     truth = Truth(np.array(rows.toxic), np.array([first_with[text] for text in rows.texts]))
     figures = {}
