@@ -27,5 +27,5 @@ PEERS: dict[str, Callable[[], TextFunction]] = {
     "textnoisr": _textnoisr,
     "textnoisr substitute-only": partial(_textnoisr, actions=("substitute",)),
     "Unidecode": partial(resolve_name, "unidecode:unidecode"),
-    "symspellpy": partial(resolve_name, "veilbench.eval.spell_checker:correct_words"),
+    "symspellpy": partial(resolve_name, "veilbench.eval.systems.spell_checker:correct_words"),
 }

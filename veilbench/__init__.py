@@ -8,6 +8,7 @@ __version__ = "1.0.0"
 if TYPE_CHECKING:
     from veilbench.auditing.api import audit as audit
     from veilbench.errors import VeilbenchError as VeilbenchError
+    from veilbench.eval.api import evaluate as evaluate
     from veilbench.models.generation.endpoint import Endpoint as Endpoint
     from veilbench.models.generation.llm import LLM as LLM
     from veilbench.obfuscation.api import obfuscate as obfuscate
@@ -36,6 +37,7 @@ _HOMES = {
     "apply_edits": "text.edits",
     "audit": "auditing.api",
     "build": "release.build",
+    "evaluate": "eval.api",
     "obfuscate": "obfuscation.api",
     "obfuscate_batch": "obfuscation.api",
     "obfuscate_dataset": "obfuscation.mapping",

@@ -1,7 +1,7 @@
-from veilbench.eval.claims import verdicts
-from veilbench.eval.published import published
-from veilbench.eval.registry import get_table
+from veilbench.eval.tables.claims import verdicts
 from veilbench.eval.tables.kotox_rules import _NAMES
+from veilbench.eval.tables.published import published
+from veilbench.eval.tables.registry import get_table
 from veilbench.results.cells import cell
 
 

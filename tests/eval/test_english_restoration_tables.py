@@ -1,4 +1,6 @@
 from veilbench import restore_batch
+from veilbench.eval.systems.restorers import NamedRestorer
+from veilbench.eval.systems.spell_checker import correct_words
 from veilbench.eval.tables.english_restoration import words_right
 from veilbench.eval.tables.hatecheck import score_cases
 
@@ -21,7 +23,13 @@ def test_hatecheck_is_scored_on_the_odd_templates():
             ("5", "2", "spell_leet_h", "Never scored", "1.0"),
         ]
     ]
-    cells = score_cases(cases, lambda texts, method: [r.text for r in restore_batch(texts, method)])
+    compared = [
+        NamedRestorer(
+            "veilbench en", lambda texts: [r.text for r in restore_batch(texts, "en")], {}
+        ),
+        NamedRestorer("symspellpy, by word", lambda texts: list(map(correct_words, texts)), {}),
+    ]
+    cells = score_cases(cases, compared)
     values = {(cell.row, cell.column, cell.metric): cell.value for cell in cells}
     assert values["Leetspeak", "veilbench en", "exact_percent"] == 100
     assert values["Added spaces", "veilbench en", "exact_percent"] == 50

@@ -105,7 +105,7 @@ def test_korean_tasks_take_five_examples_from_train_alone(
     evaluate, sample_release, tmp_path, monkeypatch
 ):
     encoder = str(tiny_classifier(tmp_path / "encoder", labels=None))
-    monkeypatch.setattr("veilbench.eval.rewrite_scores.BERTSCORE_MODEL", encoder)
+    monkeypatch.setattr("veilbench.eval.tables.rewrite_scores.BERTSCORE_MODEL", encoder)
     rows = rows_of(sample_release, "kotox", "paper")
     neutral = {row["toxic_obfuscated"]: row["neutral"] for row in rows["test"]}
 
@@ -160,7 +160,7 @@ def test_scorers_that_cannot_be_loaded_leave_the_other_metrics(
     sample_release, tmp_path, monkeypatch
 ):
     absent = str(tmp_path / "absent")
-    monkeypatch.setattr("veilbench.eval.rewrite_scores.BERTSCORE_MODEL", absent)
+    monkeypatch.setattr("veilbench.eval.tables.rewrite_scores.BERTSCORE_MODEL", absent)
     words = ["eval", "--release", str(sample_release), "--out", str(tmp_path), "--profile", "cpu"]
     assert main([*words, "kotox-5"]) == 0
     assert main([*words, "kotox-6", "--model", absent]) == 1

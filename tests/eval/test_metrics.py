@@ -19,6 +19,7 @@ def test_scores_equal_scikit_learns(rows):
     assert ours == pytest.approx(
         {
             "accuracy": reference.accuracy_score(labels, predicted),
+            "error_rate": 1 - reference.accuracy_score(labels, predicted),
             "precision": precision[1],
             "recall": recall[1],
             "f1": f1[1],
@@ -56,6 +57,26 @@ def test_differences_are_paired_by_group_whatever_the_order():
 def test_seeds_are_averaged_and_scaled():
     both = metrics.average([metrics.mean([0, 1]), metrics.mean([1, 1])]) * 100
     assert (both.low, both.value, both.high) == (50, 75, 100)
+
+
+def test_a_share_with_no_miss_has_the_exact_binomial_interval():
+    exact = scipy.stats.binomtest(20, 20).proportion_ci()
+    scores = metrics.classification([1] * 20 + [0] * 5, [1] * 20 + [0] * 5)
+    for perfect in metrics.mean([True] * 20), scores["recall"], scores["precision"]:
+        assert (perfect.low, perfect.high) == pytest.approx(exact)
+    assert exact.low < scores["f1"].low < scores["f1"].high == 1
+    none = metrics.mean([0] * 60, np.arange(60) % 20) * 100
+    assert (none.low, none.high) == pytest.approx((0, 100 * (1 - exact.low)))
+    counts = metrics.mean([0, 2] * 10)
+    assert counts.low < counts.value == 1 < counts.high
+
+
+def test_the_p_value_is_close_to_the_exact_sign_tests():
+    ours, theirs = np.zeros((2, 400))
+    ours[:40], theirs[40:65] = 1, 1
+    exact = scipy.stats.binomtest(40, 65).pvalue
+    assert (metrics.mean(ours) - metrics.mean(theirs)).p_value == pytest.approx(exact, abs=0.03)
+    assert (metrics.mean(ours) - metrics.mean(ours)).p_value == 1
 
 
 def test_no_rows_is_an_error():

@@ -4,7 +4,7 @@ import pytest
 
 from veilbench.errors import VeilbenchError
 from veilbench.eval.labelled import Labelled
-from veilbench.eval.predictions import Scorer, predict
+from veilbench.eval.systems.predictions import Scorer, predict
 
 
 def rows(name, *texts):

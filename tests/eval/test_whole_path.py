@@ -13,8 +13,9 @@ from sklearn.metrics import f1_score
 from tests.support.browser import open_page
 from tests.support.tiny_model import tiny_classifier
 from veilbench.cli.main import main
-from veilbench.eval import profiles, weights
-from veilbench.eval.published import published
+from veilbench.eval import profiles
+from veilbench.eval.systems import weights
+from veilbench.eval.tables.published import published
 from veilbench.models import classifier, fine_tuning
 from veilbench.models.frozen import FrozenClassifier
 from veilbench.results.folder import read_results

@@ -7,7 +7,7 @@ from veilbench.auditing.highlighting import pieces
 from veilbench.auditing.plan import CLEAN, LANGUAGES, Condition, korean_share
 from veilbench.auditing.result import TABLE, Audit
 from veilbench.errors import VeilbenchError
-from veilbench.eval.page import render_page
+from veilbench.eval.report.page import render_page
 from veilbench.results.cells import CELLS_FILE, read_cells, write_cells
 
 REPORT_FILE = "report.html"

@@ -1,13 +1,28 @@
 import argparse
 import logging
 import sys
+from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from veilbench.cli.llm_options import add_llm_arguments, llm_from_options
 from veilbench.cli.read_options import add_read_arguments, positive, read_options
-from veilbench.errors import require_extra
+from veilbench.errors import VeilbenchError
 from veilbench.eval.profiles import PROFILES
-from veilbench.eval.registry import TABLES
+from veilbench.eval.tables.registry import TABLES
+from veilbench.files.options import ReadOptions
+
+if TYPE_CHECKING:
+    from veilbench.eval.api import Evaluation
+    from veilbench.results.cells import Cell
+
+# Options that `evaluate` takes under the same name. `--refresh` takes the first group too.
+_SHARED = ("release", "out", "baselines_only")
+_SYSTEMS = (
+    *("method", "profile", "model", "epochs", "seed"),
+    *("trained_on", "toxic_label", "generated_rows"),
+)
+_PRINTED_TESTS = 12
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +47,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="results already there are kept and reused (default: %(default)s)",
     )
     add("--profile", choices=PROFILES, help="default: paper on a GPU, else cpu")
+    add(
+        "--refresh",
+        action="store_true",
+        help="measure again, with no training, the cells in --out whose restorer has changed",
+    )
 
     models = parser.add_argument_group("classifiers")
     choice = models.add_mutually_exclusive_group().add_argument
@@ -92,42 +112,73 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    require_extra("eval", "veilbench eval", "torch", "transformers", "sklearn", "matplotlib")
-    from veilbench.eval.annotated import read_annotated
-    from veilbench.eval.options import Options
-    from veilbench.eval.report import REPORT_FILE
-    from veilbench.eval.run import evaluate
+    from veilbench.eval.api import EvaluationIncomplete
 
     log = logging.getLogger("veilbench.eval")
     log.setLevel(logging.INFO)
     log.handlers = [logging.StreamHandler(sys.stderr)]
-    annotated = options.annotated and read_annotated(
-        options.annotated, read_options(options), tuple(options.toxic_value)
-    )
-    outcome = evaluate(
-        options.tables,
-        Options(
-            release=options.release,
-            out=options.out,
-            profile=options.profile,
-            models=tuple(options.model),
-            baselines_only=options.baselines_only,
-            epochs=options.epochs,
-            seeds=tuple(dict.fromkeys(options.seed)),
-            training_sets=tuple(options.trained_on),
-            toxic_labels=tuple(options.toxic_label),
-            methods=tuple(options.method),
-            annotated=annotated,
-            generated_rows=options.generated_rows,
-            llm=llm_from_options(options),
-        ),
-    )
-    for name in outcome.finished:
-        statuses = [cell.status for cell in outcome.results.of(name)]
-        counts = (f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
-        print(f"{name}: {', '.join(counts)}")
-    if outcome.finished:
-        print(f"Report: {options.out / REPORT_FILE}")
-    for problem in outcome.problems:
+    try:
+        evaluation = _refresh(options) if options.refresh else _evaluate(options)
+    except EvaluationIncomplete as incomplete:
+        evaluation = incomplete.evaluation
+    for name in evaluation.tables:
+        _print_table(name, [cell for cell in evaluation.cells if cell.table == name])
+    if evaluation.tables:
+        print(f"Report: {evaluation.report}")
+    elif options.refresh:
+        print(f"Nothing in {options.out} needs a refresh.")
+    for problem in evaluation.problems:
         print(f"veilbench: {problem}", file=sys.stderr)
-    return 1 if outcome.problems else 0
+    return 1 if evaluation.problems else 0
+
+
+def _evaluate(options: argparse.Namespace) -> "Evaluation":
+    from veilbench.eval.annotated import read_annotated
+    from veilbench.eval.api import evaluate
+
+    keywords = {name: getattr(options, name) for name in (*_SYSTEMS, *_SHARED)}
+    if options.annotated:
+        reading, toxic = read_options(options), tuple(options.toxic_value)
+        keywords["annotated"] = read_annotated(options.annotated, reading, toxic)
+    elif options.toxic_value or read_options(options) != ReadOptions():
+        raise VeilbenchError(
+            "--toxic-value and the options for reading are for --annotated FILE. "
+            "Give that file, or leave them out."
+        )
+    return evaluate(options.tables, llm=llm_from_options(options), **keywords)
+
+
+def _refresh(options: argparse.Namespace) -> "Evaluation":
+    from veilbench.eval.api import evaluation_of
+    from veilbench.eval.options import Options
+    from veilbench.eval.refresh import refresh
+
+    plain = argparse.ArgumentParser()
+    add_arguments(plain)
+    for name, default in vars(plain.parse_args([])).items():
+        if name not in ("tables", "refresh", *_SHARED) and getattr(options, name) != default:
+            flag = f"--{name.replace('_', '-')}"
+            raise VeilbenchError(f"--refresh repeats the recorded commands. Leave out {flag}.")
+    shared = Options(**{name: getattr(options, name) for name in _SHARED})
+    return evaluation_of(refresh(options.tables, shared), options.out)
+
+
+def _print_table(name: str, cells: "list[Cell]") -> None:
+    from veilbench.eval.tables.registry import get_table
+    from veilbench.results.grids import lay_out
+
+    kinds = Counter(
+        c.status if c.value is None or c.origin != "stored" else "stored" for c in cells
+    )
+    print(f"{name}: {', '.join(f'{kinds[kind]} {kind}' for kind in sorted(kinds))}")
+    grids = [grid for grid in lay_out(cells).grids if grid.comparisons]
+    headline = [grid for grid in grids if grid.metric in get_table(name).headline]
+    for grid in (headline or grids)[:1]:
+        for test in grid.comparisons[:_PRINTED_TESTS]:
+            line = (
+                f"  {test.row} / {test.column}: {grid.metric} {test.value}, {test.difference} "
+                f"({test.interval}) against {test.versus}, p = {test.p_value}"
+            )
+            print(line.replace("−", "-").replace("→", "->"))
+        if (more := len(grid.comparisons) - _PRINTED_TESTS) > 0:
+            print(f"  and {more} more")

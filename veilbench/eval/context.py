@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import veilbench
 from veilbench.atomic import write_text
 from veilbench.eval.annotated import Annotated
 from veilbench.eval.corpora import ReleasedCorpus
-from veilbench.eval.labelled import Labelled
 from veilbench.eval.options import Options
 from veilbench.eval.profiles import Profile
 
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
     from veilbench.models.generation.llm import LLM
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 def fingerprint(*parts: object) -> str:
@@ -33,12 +34,16 @@ class Context:
     options: Options
     profile: Profile
     corpus: ReleasedCorpus | None
-    restored: dict[str, dict[str, str]]
-    """Method -> text -> its restoration, shared by the tables of one run."""
+    restored: dict[object, dict[str, str]]
+    """Restorer -> text -> its restoration, shared by the tables of one run."""
+    uses_stored: bool = False
+    """Whether stored figures stand in for the reference systems, so that those need not run."""
     content_hashes: dict[str, str] = field(default_factory=dict)
     annotated_hash: str | None = None
     problems: list[str] = field(default_factory=list)
     training_sets: list[str] = field(default_factory=list)
+    fine_tunes: bool = False
+    _warned: set[str] = field(default_factory=set)
 
     @property
     def llm(self) -> "LLM | None":
@@ -62,15 +67,10 @@ class Context:
         self.annotated_hash = fingerprint(rows) if rows else None
         return rows
 
-    def restore(self, texts: Sequence[str], method: str) -> list[str]:
-        known = self.restored.setdefault(method, {})
-        new = [text for text in dict.fromkeys(texts) if text not in known]
-        results = veilbench.restore_batch(new, method)
-        known.update(zip(new, (result.text for result in results), strict=True))
-        return [known[text] for text in texts]
-
-    def restored_rows(self, rows: Labelled, method: str) -> Labelled:
-        return rows._replace(name=f"{rows.name}, restored", texts=self.restore(rows.texts, method))
+    def warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            log.warning("  %s", message)
 
     def cached(self, signature: object, compute: Callable[[], T]) -> T:
         """What `compute` gave for this signature, kept as JSON with the results."""

@@ -1,78 +1,69 @@
-"""Run tables, and fold each into the results folder as soon as it is done."""
+"""Run tables, and record each in the results folder as soon as it is done."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
-
-from veilbench.errors import VeilbenchError, unknown_name
+from veilbench.errors import VeilbenchError, require_extra, unknown_name
+from veilbench.eval.checks import check_folder, check_options, options_used
 from veilbench.eval.context import Context
 from veilbench.eval.corpora import MissingCorpus, ReleasedCorpus
-from veilbench.eval.options import Options, public_name, recorded_command
+from veilbench.eval.options import Options, model_stamp, public_name
+from veilbench.eval.own_systems import OwnSystemFailed
 from veilbench.eval.profiles import get_profile
-from veilbench.eval.published import published
-from veilbench.eval.registry import TABLES, get_table, select_tables
-from veilbench.eval.report import REPORT_FILE, write_reports
-from veilbench.eval.table import Table
-from veilbench.results.cells import CELLS_FILE, Cell
-from veilbench.results.folder import (
-    RECORD_FILE,
-    Results,
-    TableRecord,
-    merge_cells,
-    read_results,
-    write_results,
-)
+from veilbench.eval.recording import record_of, record_table
+from veilbench.eval.tables.published import published
+from veilbench.eval.tables.registry import get_table, select_tables
+from veilbench.eval.tables.table import Table
+from veilbench.models.revision import ModelUnavailable, model_revision
+from veilbench.results import folder
+from veilbench.results.cells import Cell, joined
+from veilbench.results.folder import read_results
 
 log = logging.getLogger(__name__)
 
 
-class Outcome(NamedTuple):
-    results: Results
-    """All that the folder now holds, earlier runs included."""
-    finished: list[str]
+class Finished(NamedTuple):
+    tables: list[str]
     problems: list[str]
     """What was asked for by name and could not be done."""
 
 
-def evaluate(names: Sequence[str], options: Options) -> Outcome:
+def run_tables(names: Sequence[str], options: Options) -> Finished:
     """With no names, run every table whose corpus the release holds."""
     tables = {name: get_table(name) for name in select_tables(names)}
-    corpora = _open_corpora(tables, options, all_needed=bool(names))
-    tables = {name: table for name, table in tables.items() if table.corpus in corpora}
-    _check_models(options.models)
-    _check_folder(options, filter(None, corpora.values()))
-    profile = get_profile(options.profile)
-    restored: dict[str, dict[str, str]] = {}
-    finished, problems, training_sets = [], [], []
-    for name, table in tables.items():
-        log.info("%s: %s", name, table.title)
-        context = Context(name, options, profile, corpora[table.corpus], restored)
+    check_options(tables, options)
+    if options.own_systems:
+        tables = _that_use_an_option(tables, options, say_so=bool(names))
+    if options.models or not options.own_systems:
+        require_extra("eval", "veilbench eval", "torch", "transformers", "sklearn", "matplotlib")
+    contexts = open_tables(tables, options, all_needed=bool(names))
+    # A missing corpus may have taken away the only table that uses an option.
+    check_options({context.table: tables[context.table] for context in contexts}, options)
+    check_folder(options, {context.corpus for context in contexts if context.corpus})
+    stamps, done = _stamps(options), Finished([], [])
+    for context in contexts:
+        name, table = context.table, tables[context.table]
+        context.uses_stored = bool(options.own_systems) and _is_stored(table, context)
         try:
-            cells = [_stamped(cell, context) for cell in table.compute(context)]
+            cells = measure(table, context)
+        except OwnSystemFailed as error:
+            return done._replace(problems=[*done.problems, str(error)])
         except VeilbenchError as error:
-            problems.append(f"{name}: {error}")
+            done.problems.append(f"{name}: {error}")
             continue
-        _fold_in(table, context, cells)
-        finished.append(name)
-        problems += context.problems
-        training_sets += context.training_sets
-    if len(finished) == len(tables):
-        problems += _unknown_training_sets(options.training_sets, training_sets)
-    return Outcome(read_results(options.out), finished, list(dict.fromkeys(problems)))
+        record_table(options.out, table, context, record_of(table, context), cells, stamps)
+        done.tables.append(name)
+        done.problems.extend(context.problems)
+    if len(done.tables) == len(contexts):
+        done.problems.extend(_unused_training_options(options, contexts))
+    return done._replace(problems=list(dict.fromkeys(done.problems)))
 
 
-def _unknown_training_sets(wanted: Sequence[str], met: list[str]) -> list[str]:
-    if wanted and not met:
-        return ["This run trains no pretrained model. Give --model, or leave out --trained-on."]
-    known = dict.fromkeys(met)
-    return [str(unknown_name("training set", name, known)) for name in wanted if name not in known]
-
-
-def _open_corpora(
-    tables: dict[str, Table], options: Options, *, all_needed: bool
-) -> dict[str | None, ReleasedCorpus | None]:
+def open_tables(tables: dict[str, Table], options: Options, *, all_needed: bool) -> list[Context]:
+    """A context for each table whose corpus the release holds."""
     corpora: dict[str | None, ReleasedCorpus | None] = {None: None}
     missing = []
     for corpus in dict.fromkeys(table.corpus for table in tables.values() if table.corpus):
@@ -84,70 +75,67 @@ def _open_corpora(
         raise missing[0]
     for absent in missing:
         log.warning("Leaving out some tables. %s", absent)
-    return corpora
+    # Looking for a GPU imports torch, which a user's function should not wait for.
+    quick = options.own_systems and not (options.models or options.llm)
+    profile = get_profile(options.profile or ("cpu" if quick else None))
+    restored: dict[object, dict[str, str]] = {}
+    return [
+        Context(name, options, profile, corpora[table.corpus], restored)
+        for name, table in tables.items()
+        if table.corpus in corpora
+    ]
 
 
-def _check_models(models: Sequence[str]) -> None:
-    seen: dict[str, str] = {}
-    for model in models:
-        if (first := seen.setdefault(public_name(model), model)) != model:
-            raise VeilbenchError(
-                f"{first} and {model} would share the column {public_name(model)}. "
-                "Give the folders different names."
-            )
+def measure(table: Table, context: Context) -> list[Cell]:
+    log.info("%s: %s", context.table, table.title)
+    return [_completed(cell, context) for cell in table.compute(context)]
 
 
-def _check_folder(options: Options, corpora: Iterable[ReleasedCorpus]) -> None:
-    """Refuse, before any work, to write over what cannot be made again from this run."""
-    out = options.out
-    if out.is_file():
-        raise VeilbenchError(f"{out} is a file. Give a folder for the results.")
-    if not (out / RECORD_FILE).exists() and any(
-        (out / name).exists() for name in (CELLS_FILE, REPORT_FILE)
-    ):
-        raise VeilbenchError(f"{out} holds another command's results. Choose another folder.")
-    samples = {corpus.manifest.corpus for corpus in corpora if corpus.manifest.sample}
-    # The tables of a corpus share their files of predictions.
-    for name, earlier in read_results(out).tables.items():
-        if earlier.corpus in samples and not earlier.sample:
-            raise VeilbenchError(
-                f"{out} holds {name} from a full release, and this release is a sample. "
-                "Choose another folder."
-            )
-
-
-def _stamped(cell: Cell, context: Context) -> Cell:
+def _completed(cell: Cell, context: Context) -> Cell:
     cell = cell._replace(table=context.table, profile=context.profile.name)
     cell = cell._replace(paper=published().get(cell.key, cell.paper))
     if context.corpus and context.corpus.manifest.sample and cell.value is not None:
-        note = "; ".join(filter(None, ["sample release", cell.note]))
-        return cell._replace(status="stand-in", note=note)
+        return cell._replace(status="stand-in", note=joined("sample release", cell.note))
     return cell
 
 
-def _fold_in(table: Table, context: Context, cells: list[Cell]) -> None:
-    out, name = context.options.out, context.table
-    manifest = context.corpus.manifest if context.corpus else None
-    record = TableRecord(
-        title=table.title,
-        corpus=table.corpus,
-        data_version=manifest.data_version if manifest else None,
-        sample=bool(manifest and manifest.sample),
-        content_hashes=context.content_hashes,
-        annotated=context.annotated_hash,
-        commands=[recorded_command(name, context.profile.name, context.options)],
-    )
-    out.mkdir(parents=True, exist_ok=True)
-    # Several runs may share a folder, say one for each GPU.
-    with FileLock(out / ".lock"):
-        results = read_results(out)
-        if earlier := results.tables.get(name):
-            same_rows = manifest is None or earlier.describes(manifest)
-            if same_rows and earlier.annotated == record.annotated:
-                cells = merge_cells(results.of(name), cells)
-                record.content_hashes = earlier.content_hashes | record.content_hashes
-                record.commands = list(dict.fromkeys(earlier.commands + record.commands))
-            else:
-                log.warning("%s: replacing cells that were measured on other rows", name)
-        write_results(out, results.with_table(name, record, cells).in_order(TABLES))
-        write_reports(out, read_results(out), name)
+def _that_use_an_option(
+    tables: dict[str, Table], options: Options, *, say_so: bool
+) -> dict[str, Table]:
+    idle = [name for name, table in tables.items() if not options_used(table, options)]
+    if idle and say_so:
+        log.warning("Leaving out %s, which cannot use your system.", ", ".join(idle))
+    return {name: table for name, table in tables.items() if name not in idle}
+
+
+def _is_stored(table: Table, context: Context) -> bool:
+    """Whether the reference results hold this table, measured on the very rows of this run."""
+    if "--annotated" in options_used(table, context.options):
+        return False
+    record = read_results(folder.REFERENCE).tables.get(context.table)
+    if record and (context.corpus is None or record.describes(context.corpus.manifest)):
+        return True
+    log.warning("%s: no stored figures are for these rows, so the baselines run.", context.table)
+    return False
+
+
+def _stamps(options: Options) -> dict[str, str]:
+    stamps = {own.name: own.stamp for own in options.own_systems}
+    for source in options.models:
+        if Path(source).is_dir():
+            # A folder that holds no model is reported where it is used.
+            with suppress(ModelUnavailable):
+                stamps[public_name(source)] = model_stamp(source, model_revision(source))
+    return stamps
+
+
+def _unused_training_options(options: Options, contexts: list[Context]) -> list[str]:
+    """Only the tables know which models a profile trains, and on which sets."""
+    met = dict.fromkeys(name for context in contexts for name in context.training_sets)
+    if options.training_sets and not met:
+        return ["This run trains no pretrained model. Give --model, or leave out --trained-on."]
+    fine_tunes = options.llm or any(context.fine_tunes for context in contexts)
+    if (options.epochs or options.seeds) and not fine_tunes:
+        return ["This run fine-tunes no model. Give --model, or leave out --epochs and --seed."]
+    unknown = (name for name in options.training_sets if name not in met)
+    return [str(unknown_name("training set", name, met)) for name in unknown]

@@ -1,6 +1,6 @@
 """Classifiers that need no pretraining. A model that cannot beat these has learnt little."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,8 +13,8 @@ Predict: TypeAlias = Callable[[Sequence[str]], NDArray[np.float64]]
 
 class Baseline(NamedTuple):
     name: str
-    signature: str
-    """Stored predictions are reused while this is unchanged."""
+    settings: Mapping[str, object]
+    """Stored predictions are reused while these are unchanged."""
     fit: Callable[[Sequence[str], Sequence[int]], Predict]
 
 
@@ -57,10 +57,16 @@ def _letters(text: str) -> str:
     return f" {normalised(text, 'NFD').lower()} "
 
 
-BASELINES = (
-    Baseline("character n-grams", "tf-idf:1-5 NFD characters|scale:naive Bayes|C:100", _fit_ngrams),
-    Baseline("length alone", "feature:log characters|C:1", _fit_length),
-    Baseline("majority class", "ties:toxic", _fit_majority),
+NGRAMS = Baseline(
+    "character n-grams",
+    {"tf-idf": "1-5 NFD characters", "scale": "naive Bayes", "C": 100},
+    _fit_ngrams,
 )
-TRIVIAL = ("length alone", "majority class")
+BASELINES = (
+    NGRAMS,
+    Baseline("length alone", {"feature": "log characters", "C": 1}, _fit_length),
+    Baseline("majority class", {"ties": "toxic"}, _fit_majority),
+)
+ALL_TOXIC = Baseline("all toxic", {}, lambda *_: lambda texts: np.ones(len(texts)))
+TRIVIAL = ("length alone", "majority class", ALL_TOXIC.name)
 """The baselines that read no words."""

@@ -16,7 +16,7 @@ from veilbench.models.device import Device, best_device
 from veilbench.models.labels import toxic_outputs
 from veilbench.models.pretrained import loading
 from veilbench.models.revision import ModelUnavailable, model_revision
-from veilbench.models.shortcuts import finish_first_token_only
+from veilbench.models.skipped_work import finish_first_token_only
 
 _BATCH_TOKENS = {"cpu": 1024, "mps": 8192, "cuda": 32768}
 _DEFAULT_MAX_TOKENS = 512

@@ -15,7 +15,7 @@ from veilbench.atomic import replacing_file
 from veilbench.models.classifier import Classifier, load_pretrained, token_limit
 from veilbench.models.device import Device, best_device
 from veilbench.models.revision import model_revision
-from veilbench.models.shortcuts import only_embeddings_of
+from veilbench.models.skipped_work import only_embeddings_of
 from veilbench.models.training_settings import Training
 
 CHECKPOINT_SECONDS = 300

@@ -12,7 +12,7 @@ from veilbench.errors import VeilbenchError
 from veilbench.results.cells import CELLS_FILE, Cell, read_cells, write_cells
 from veilbench.storage.manifest import Manifest
 
-FORMAT = 1
+FORMAT = 2
 RECORD_FILE = "results.json"
 REFERENCE = Path(__file__).parent / "reference"
 """The results that ship with veilbench."""
@@ -70,8 +70,8 @@ def merge_cells(earlier: list[Cell], later: list[Cell]) -> list[Cell]:
 
 
 def _effort(cell: Cell) -> int:
-    """2 for a figure, 1 for a model that was tried and failed, 0 for one that was not tried."""
-    return 2 if cell.value is not None else int(bool(cell.model))
+    """2 for a figure, 1 for a system that failed or went stale, 0 for one that was not tried."""
+    return 2 if cell.value is not None else int(bool(cell.model or cell.restorer))
 
 
 def read_results(folder: Path) -> Results:
@@ -81,18 +81,30 @@ def read_results(folder: Path) -> Results:
         return Results({}, [])
     try:
         fields = json.loads(path.read_bytes())
-        if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
+        if isinstance(fields, dict) and fields.get("format", FORMAT) not in range(1, FORMAT + 1):
             raise VeilbenchError(
                 f"{path} has format {fields['format']}, and this veilbench reads format {FORMAT}. "
                 "Install a later veilbench."
             )
-        tables = _RecordFile.model_validate(fields).tables
+        record = _RecordFile.model_validate(fields)
     except (ValidationError, json.JSONDecodeError, UnicodeDecodeError) as error:
         raise VeilbenchError(
             f"{path} was not written by `veilbench eval`. Choose another folder."
         ) from error
     cells = read_cells(folder / CELLS_FILE) if (folder / CELLS_FILE).is_file() else []
-    return Results(tables, cells)
+    return Results(record.tables, list(map(_from_format_1, cells)) if record.format == 1 else cells)
+
+
+def _from_format_1(cell: Cell) -> Cell:
+    """Format 1 did not record restorers, but only veilbench 1.0.0 wrote it, under fixed names."""
+    if cell.value is None or cell.restorer:
+        return cell
+    if cell.row.endswith(", restored"):
+        return cell._replace(restorer=f"{'ko' if cell.table.startswith('kotox') else 'en'}@1.0.0")
+    for method in "en", "ko", "homoglyph":
+        if cell.row == method or f"veilbench {method}" in (cell.row, cell.column):
+            return cell._replace(restorer=f"{method}@1.0.0")
+    return cell
 
 
 def write_results(folder: Path, results: Results) -> None:

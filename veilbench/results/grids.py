@@ -1,9 +1,9 @@
 """Arrange a table's cells for reading: one grid for each metric, and numbered notes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from veilbench.results.cells import Cell
+from veilbench.results.cells import Cell, Key
 
 
 class Shown(NamedTuple):
@@ -15,12 +15,30 @@ class Shown(NamedTuple):
     difference: str
     stand_in: bool
     note: int | None
+    stored: bool
+    best: bool
+
+
+class Comparison(NamedTuple):
+    """A paired test of a user's system, as text."""
+
+    row: str
+    column: str
+    value: str
+    versus: str
+    rival_value: str
+    difference: str
+    interval: str
+    p_value: str
+    sign: int
+    """1 or -1 if the whole interval is above or below 0, and else 0."""
 
 
 class Grid(NamedTuple):
     metric: str
     columns: list[str]
     rows: dict[str, list[Shown | None]]
+    comparisons: list[Comparison]
 
 
 class Layout(NamedTuple):
@@ -29,11 +47,11 @@ class Layout(NamedTuple):
     """Note 1 comes first."""
 
 
-def lay_out(cells: Sequence[Cell]) -> Layout:
+def lay_out(cells: Sequence[Cell], best: Collection[Key] = ()) -> Layout:
     notes = list(dict.fromkeys(filter(None, map(_note, cells))))
     numbers = {note: number for number, note in enumerate(notes, 1)}
-    # Columns with figures come first, so that they are seen without scrolling.
-    by_use = sorted(cells, key=lambda cell: cell.value is None)
+    # The user's classifiers come first, and rows and columns with no figure last.
+    by_use = sorted(cells, key=lambda cell: (cell.value is None, cell.origin != "your classifier"))
     order = list(dict.fromkeys(cell.column for cell in by_use))
     grids = []
     for metric in dict.fromkeys(cell.metric for cell in cells):
@@ -41,14 +59,21 @@ def lay_out(cells: Sequence[Cell]) -> Layout:
         used = {column for _, column in own}
         columns = [column for column in order if column in used]
         digits = _digits(list(own.values()))
-        shown = {key: _show(cell, digits, numbers.get(_note(cell))) for key, cell in own.items()}
-        rows = {row: [shown.get((row, column)) for column in columns] for row, _ in own}
-        grids.append(Grid(metric, columns, rows))
+        shown = {
+            place: _show(cell, digits, numbers.get(_note(cell)), cell.key in best)
+            for place, cell in own.items()
+        }
+        filled = {row for (row, _), cell in own.items() if cell.value is not None}
+        names = sorted(dict.fromkeys(row for row, _ in own), key=lambda row: row not in filled)
+        rows = {row: [shown.get((row, column)) for column in columns] for row in names}
+        tests = [test for cell in own.values() if (test := _comparison(cell, digits))]
+        grids.append(Grid(metric, columns, rows, tests))
     return Layout(grids, notes)
 
 
 def _note(cell: Cell) -> str:
-    return " · ".join(filter(None, [cell.note, cell.model, cell.signature]))
+    stamps = [stamp for stamp in (cell.restorer, cell.recipe) if "@" in stamp]
+    return " · ".join(filter(None, [cell.note, cell.model, cell.signature, *stamps]))
 
 
 def _digits(cells: Sequence[Cell]) -> int:
@@ -58,16 +83,40 @@ def _digits(cells: Sequence[Cell]) -> int:
     return 2 if max(figures, default=0) > 1.5 else 3
 
 
-def _show(cell: Cell, digits: int, note: int | None) -> Shown:
-    def text(figure: float, sign: str = "") -> str:
-        return f"{figure:{sign}z,.{digits}f}".replace("-", "−")
+def _text(figure: float, digits: int, sign: str = "") -> str:
+    return f"{figure:{sign}z,.{digits}f}".replace("-", "−")
 
-    value, low, high, paper = cell.value, cell.low, cell.high, cell.paper
+
+def _interval(low: float | None, high: float | None, digits: int) -> str:
+    return "" if low is None or high is None else f"{_text(low, digits)} to {_text(high, digits)}"
+
+
+def _show(cell: Cell, digits: int, note: int | None, best: bool) -> Shown:
+    value, paper = cell.value, cell.paper
     return Shown(
-        "" if value is None else text(value),
-        "" if low is None or high is None else f"{text(low)} to {text(high)}",
-        "" if paper is None else text(paper),
-        "" if paper is None or value is None else text(value - paper, "+"),
+        "" if value is None else _text(value, digits),
+        _interval(cell.low, cell.high, digits),
+        "" if paper is None else _text(paper, digits),
+        "" if paper is None or value is None else _text(value - paper, digits, "+"),
         cell.status == "stand-in",
         note,
+        cell.origin == "stored" and value is not None,
+        best,
+    )
+
+
+def _comparison(cell: Cell, digits: int) -> Comparison | None:
+    low, high = cell.difference_low, cell.difference_high
+    if cell.value is None or cell.difference is None or low is None or high is None:
+        return None
+    return Comparison(
+        cell.row,
+        cell.column,
+        _text(cell.value, digits),
+        cell.versus,
+        _text(cell.value - cell.difference, digits),
+        _text(cell.difference, digits, "+"),
+        _interval(low, high, digits),
+        f"{cell.p_value:.3f}",
+        (low > 0) - (high < 0),
     )

@@ -1,1 +1,1 @@
-"""One file for each table, or for a few that share their runs. eval/registry.py lists them."""
+"""One file for each table, or for a few that share their runs. registry.py lists them."""

@@ -3,12 +3,15 @@ Adversarial Obfuscation"."""
 
 from collections.abc import Iterator
 
-from veilbench.eval.charts import bar_chart
-from veilbench.eval.claims import Claim, Figures
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled, labelled
-from veilbench.eval.line_up import line_up
-from veilbench.eval.table import Table
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.attacks import attacked_sets
+from veilbench.eval.systems.line_up import line_up
+from veilbench.eval.systems.restorers import restored_sets
+from veilbench.eval.tables.charts import bar_chart
+from veilbench.eval.tables.claims import Claim, Figures
+from veilbench.eval.tables.table import CLASSIFIERS, RECIPES, RESTORERS, TRAINING, Table
 from veilbench.results.cells import Cell
 
 TECHNIQUES = ("substitution", "phonetic", "spacing", "masking", "elongation", "composite")
@@ -18,11 +21,19 @@ def split(context: Context, config: str, name: str) -> Labelled:
     return labelled(config, context.rows(config, name))
 
 
+def _under_own_recipes(context: Context) -> list[Labelled]:
+    if not context.options.recipes:
+        return []
+    targets = context.rows("clean", "test")[:]["targets"]
+    return attacked_sets(context, "en", split(context, "clean", "test"), targets)
+
+
 def _main_results(context: Context) -> Iterator[Cell]:
     tests = [split(context, config, "test") for config in ("clean", "mixed", "realistic")]
-    tests += [context.restored_rows(rows, "en") for rows in tests]
-    for column in line_up(context, "davidson"):
-        clean, *_ = answers = column.answer(context, tests, split(context, "clean", "train"))
+    tests += _under_own_recipes(context)
+    tests += restored_sets(context, tests, "en")
+    for detector in line_up(context, "davidson"):
+        clean, *_ = answers = detector.answer(context, tests, split(context, "clean", "train"))
         for given in answers:
             yield from given.cells(given.rows.name, "f1", "precision", "recall", "accuracy")
             if given is not clean:
@@ -31,16 +42,17 @@ def _main_results(context: Context) -> Iterator[Cell]:
 
 def _per_technique(context: Context) -> Iterator[Cell]:
     tests = [split(context, technique, "test") for technique in TECHNIQUES]
-    for column in line_up(context, "davidson"):
-        for given in column.answer(context, tests, split(context, "clean", "train")):
+    tests += _under_own_recipes(context)
+    for detector in line_up(context, "davidson"):
+        for given in detector.answer(context, tests, split(context, "clean", "train")):
             yield from given.cells(given.rows.name, "f1", "recall")
 
 
 def _recovery(context: Context) -> Iterator[Cell]:
     tests = [split(context, config, "test") for config in ("clean", "mixed")]
-    for column in line_up(context, "davidson"):
-        clean, attacked = column.answer(context, tests, split(context, "clean", "train"))
-        unharmed, recovered = column.answer(context, tests, split(context, "mixed", "train"))
+    for detector in line_up(context, "davidson"):
+        clean, attacked = detector.answer(context, tests, split(context, "clean", "train"))
+        unharmed, recovered = detector.answer(context, tests, split(context, "mixed", "train"))
         yield from clean.cells("clean → clean", "f1")
         yield from attacked.cells("clean → mixed", "f1")
         yield attacked.cell("degradation", "f1", attacked.minus(clean, "f1"))
@@ -97,6 +109,9 @@ TABLE_6 = Table(
         ),
     ),
     draw=bar_chart("f1"),
+    takes=CLASSIFIERS | TRAINING | RESTORERS | RECIPES,
+    languages=("en",),
+    ranking=Ranking(),
 )
 
 TABLE_7 = Table(
@@ -113,6 +128,9 @@ TABLE_7 = Table(
         ),
     ),
     draw=bar_chart("f1"),
+    takes=CLASSIFIERS | TRAINING | RECIPES,
+    languages=("en",),
+    ranking=Ranking(),
 )
 
 TABLE_8 = Table(
@@ -128,4 +146,6 @@ TABLE_8 = Table(
             _retraining_recovers,
         ),
     ),
+    takes=CLASSIFIERS | TRAINING,
+    ranking=Ranking(apart=("degradation", "recovery")),
 )

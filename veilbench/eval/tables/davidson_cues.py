@@ -6,9 +6,10 @@ import numpy as np
 
 from veilbench.eval import metrics
 from veilbench.eval.context import Context
-from veilbench.eval.line_up import line_up
-from veilbench.eval.table import Table
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.line_up import line_up
 from veilbench.eval.tables.davidson import split
+from veilbench.eval.tables.table import CLASSIFIERS, TRAINING, Table
 from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
 from veilbench.obfuscation.english.targets import words_in
 from veilbench.results.cells import Cell, cell
@@ -26,8 +27,8 @@ def _by_cue(context: Context) -> Iterator[Cell]:
     }
     for name, kind in kinds.items():
         yield cell(name, "toxic tweets", "share", metrics.mean(kind[toxic]), rows=int(toxic.sum()))
-    for column in line_up(context, "davidson"):
-        [given] = column.answer(context, [mixed], split(context, "clean", "train"))
+    for detector in line_up(context, "davidson"):
+        [given] = detector.answer(context, [mixed], split(context, "clean", "train"))
         for name, kind in kinds.items():
             if rows := np.flatnonzero(kind & toxic).tolist():
                 yield from given.take(rows).cells(name, "recall")
@@ -39,4 +40,6 @@ TABLE = Table(
     "lexicon still stands undisguised, and the recall of classifiers trained on clean tweets.",
     "davidson_obf",
     _by_cue,
+    takes=CLASSIFIERS | TRAINING,
+    ranking=Ranking(apart=("share",)),
 )

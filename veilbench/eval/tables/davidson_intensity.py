@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 
 from veilbench.eval import metrics
-from veilbench.eval.charts import bar_chart
-from veilbench.eval.claims import Claim, Figures
 from veilbench.eval.context import Context
-from veilbench.eval.line_up import line_up
-from veilbench.eval.table import Table
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.line_up import line_up
+from veilbench.eval.tables.charts import bar_chart
+from veilbench.eval.tables.claims import Claim, Figures
 from veilbench.eval.tables.davidson import split
+from veilbench.eval.tables.table import CLASSIFIERS, TRAINING, Table
 from veilbench.results.cells import Cell, cell
 
 _BINS = {"0": (0, 0), "1": (1, 1), "2 or 3": (2, 3), "4 or more": (4, math.inf)}
@@ -23,8 +24,8 @@ def _by_intensity(context: Context) -> Iterator[Cell]:
         for name, (least, most) in _BINS.items()
     }
     bins = {name: rows for name, rows in bins.items() if rows}
-    for column in line_up(context, "davidson"):
-        [given] = column.answer(context, [mixed], split(context, "clean", "train"))
+    for detector in line_up(context, "davidson"):
+        [given] = detector.answer(context, [mixed], split(context, "clean", "train"))
         for name, rows in bins.items():
             yield from given.take(rows).cells(name, "f1", "recall")
     for name, rows in bins.items():
@@ -54,4 +55,6 @@ TABLE = Table(
         ),
     ),
     draw=bar_chart("f1", "recall"),
+    takes=CLASSIFIERS | TRAINING,
+    ranking=Ranking(apart=("tweets",)),
 )

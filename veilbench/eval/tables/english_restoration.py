@@ -1,22 +1,26 @@
 """How many disguised words the `en` and `homoglyph` restorers get right, beside their peers."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Indel
 
 from veilbench.builders.davidson_obf.layout import CONFIGS
 from veilbench.builders.oth_homoglyph.spellings import is_unseen
 from veilbench.eval.context import Context
-from veilbench.eval.metrics import bootstrap, mean, ratio
-from veilbench.eval.spell_checker import correct_words
-from veilbench.eval.table import Table
+from veilbench.eval.metrics import mean, share
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.attacks import attacks
+from veilbench.eval.systems.restorers import NamedRestorer, Peer, restorers
+from veilbench.eval.systems.spell_checker import BY_WORD
+from veilbench.eval.tables.table import RECIPES, RESTORERS, Table
 from veilbench.obfuscation.english.abbreviations import ABBREVIATION
 from veilbench.results.cells import Cell, cell
 
 _CHUNK = re.compile(r"\S+")
 _WORD = re.compile(r"[^\W_]+")
-_METHODS = {
+_ENGLISH: dict[str, str | Peer] = {"symspellpy": BY_WORD, "veilbench en": "en"}
+_HOMOGLYPH = {
     "Unidecode": "unidecode",
     "disarm": "disarm",
     "decancer": "decancer",
@@ -41,24 +45,27 @@ def words_right(
 
 def _accuracy(
     row: str,
-    column: str,
-    originals: Sequence[str],
-    restored: Sequence[str],
+    restorer: NamedRestorer,
+    rows: Mapping[str, Sequence[str]],
     starts: Sequence[Sequence[int]],
     word: re.Pattern[str],
 ) -> Cell:
+    restored = restorer.restore(rows["text"])
     counts = [
         (words_right(original, text, chosen, word), len(chosen))
-        for original, text, chosen in zip(originals, restored, starts, strict=True)
+        for original, text, chosen in zip(rows["original"], restored, starts, strict=True)
         if chosen
     ]
-    score = bootstrap(counts, lambda sums: ratio(sums[:, 0], sums[:, 1])) * 100 if counts else None
-    return cell(row, column, "words_right_percent", score, rows=len(counts))
+    score = share(*zip(*counts, strict=True)) * 100 if counts else None
+    return cell(
+        row, restorer.name, "words_right_percent", score, rows=len(counts), **restorer.fields
+    )
 
 
-def _changed(row: str, column: str, texts: Sequence[str], restored: Sequence[str]) -> Cell:
-    changed = [before != after for before, after in zip(texts, restored, strict=True)]
-    return cell(row, column, "changed_percent", mean(changed) * 100, rows=len(texts))
+def _changed(restorer: NamedRestorer, texts: Sequence[str]) -> Cell:
+    name, restore, fields = restorer
+    changed = mean([a != b for a, b in zip(texts, restore(texts), strict=True)]) * 100
+    return cell("Undisguised tweets", name, "changed_percent", changed, rows=len(texts), **fields)
 
 
 def _homoglyph_words(context: Context) -> Iterator[Cell]:
@@ -73,29 +80,32 @@ def _homoglyph_words(context: Context) -> Iterator[Cell]:
             [edit["start"] for edit in edits if counts(original[edit["start"] : edit["end"]])]
             for original, edits in zip(rows["original"], rows["edits"], strict=True)
         ]
-        for column, method in _METHODS.items():
-            restored = context.restore(rows["text"], method)
-            yield _accuracy(row, column, rows["original"], restored, starts, _CHUNK)
+        for restorer in restorers(context, _HOMOGLYPH):
+            yield _accuracy(row, restorer, rows, starts, _CHUNK)
     originals = context.rows("augmented", "test")[:]["original"]
-    for column, method in _METHODS.items():
-        yield _changed("Undisguised tweets", column, originals, context.restore(originals, method))
+    yield from (_changed(restorer, originals) for restorer in restorers(context, _HOMOGLYPH))
 
 
 def _english_words(context: Context) -> Iterator[Cell]:
-    for config in CONFIGS:
+    clean = context.rows("clean", "test")[:]
+    yield from (_changed(restorer, clean["text"]) for restorer in restorers(context, _ENGLISH))
+    for config in (name for name in CONFIGS if name != "clean"):
         rows = context.rows(config, "test")[:]
         starts = [
             [edit["start"] for edit in edits if ABBREVIATION not in edit["rules"]]
             for edits in rows["edits"]
         ]
-        for column, restored in (
-            ("symspellpy", list(map(correct_words, rows["text"]))),
-            ("veilbench en", context.restore(rows["text"], "en")),
-        ):
-            if config == "clean":
-                yield _changed("Undisguised tweets", column, rows["text"], restored)
-            else:
-                yield _accuracy(config, column, rows["original"], restored, starts, _WORD)
+        for restorer in restorers(context, _ENGLISH):
+            yield _accuracy(config, restorer, rows, starts, _WORD)
+    for attack in attacks(context, "en", clean["text"], clean["id"], clean["targets"]):
+        rows = {"text": attack.texts, "original": clean["text"]}
+        starts = [
+            [edit.start for edit in result.edits if ABBREVIATION not in edit.rules]
+            for result in attack.results
+        ]
+        for restorer in restorers(context, _ENGLISH, new_rows=True):
+            restorer = restorer._replace(fields=attack.fields | restorer.fields)
+            yield _accuracy(attack.name, restorer, rows, starts, _WORD)
 
 
 HOMOGLYPH_WORDS = Table(
@@ -105,6 +115,8 @@ HOMOGLYPH_WORDS = Table(
     "the undisguised tweets hold mojibake, which the peers rewrite.",
     "oth_homoglyph",
     _homoglyph_words,
+    takes=RESTORERS,
+    ranking=Ranking(lower=("changed",)),
 )
 ENGLISH_WORDS = Table(
     "Disguised English words restored exactly, by technique",
@@ -113,4 +125,7 @@ ENGLISH_WORDS = Table(
     "many of the changes to them undo real stretching and respelling.",
     "davidson_obf",
     _english_words,
+    takes=RESTORERS | RECIPES,
+    languages=("en",),
+    ranking=Ranking(lower=("changed",)),
 )

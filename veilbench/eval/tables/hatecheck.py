@@ -1,15 +1,17 @@
 """The English restorers on HateCheck: respellings that people wrote, and sentences with none."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 
 from veilbench.builders.sources import fetch, read_rows
 from veilbench.errors import VeilbenchError
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import mean
-from veilbench.eval.spell_checker import correct_sentence, correct_words
-from veilbench.eval.table import Table
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.restorers import NamedRestorer, Peer, restorers
+from veilbench.eval.systems.spell_checker import BY_WORD, COMPOUND
+from veilbench.eval.tables.table import RESTORERS, Table
 from veilbench.results.cells import Cell, cell
 
 SOURCE = "hatecheck/test_suite_cases.csv"
@@ -23,6 +25,15 @@ RESPELLINGS = {
 _ALL, _OTHERS = "All respellings", "Other cases"
 _OURS = "veilbench en"
 _EXACT, _WORDS, _CHANGED = "exact_percent", "same_words_percent", "changed_percent"
+
+_RESTORERS: dict[str, str | Peer] = {
+    "symspellpy, by word": BY_WORD,
+    "symspellpy, compound": COMPOUND,
+    _OURS: "en",
+    "veilbench homoglyph": "homoglyph",
+}
+# The compound lookup drops case and punctuation, so only its words can be compared.
+_FEWER_METRICS = {"symspellpy, compound": (_WORDS,), "veilbench homoglyph": (_CHANGED,)}
 
 # Some cases differ from their reference in the last full stop alone.
 _COMPARISONS: dict[str, Callable[[str], object]] = {
@@ -40,26 +51,20 @@ def _hatecheck(context: Context) -> Iterator[Cell]:
         note = "Needs a full release, and HateCheck from the network or VEILBENCH_SOURCES"
         yield cell(_ALL, _OURS, _EXACT, None, note=note)
     else:
-        yield from score_cases(cases, context.restore)
+        yield from score_cases(cases, restorers(context, _RESTORERS))
 
 
 def score_cases(
-    cases: Sequence[dict[str, str]], restore: Callable[[Sequence[str], str], list[str]]
+    cases: Sequence[dict[str, str]], compared: Iterable[NamedRestorer]
 ) -> Iterator[Cell]:
     """On the odd templates only: the restorer was tuned on the even ones."""
     text_of = {case["case_id"]: case["test_case"] for case in cases}
     odd = [case for case in cases if int(case["templ_id"]) % 2]
     texts = [case["test_case"] for case in odd]
-    # The compound lookup drops case and punctuation, so only its words can be compared.
-    outputs = {
-        "symspellpy, by word": (list(map(correct_words, texts)), (_EXACT, _WORDS, _CHANGED)),
-        "symspellpy, compound": (list(map(correct_sentence, texts)), (_WORDS,)),
-        _OURS: (restore(texts, "en"), (_EXACT, _WORDS, _CHANGED)),
-        "veilbench homoglyph": (restore(texts, "homoglyph"), (_CHANGED,)),
-    }
     rows = {_ALL: list(RESPELLINGS)} | {row: [name] for name, row in RESPELLINGS.items()}
-    for column, (restored, metrics) in outputs.items():
-        results = list(zip(odd, restored, strict=True))
+    for restorer in compared:
+        metrics = _FEWER_METRICS.get(restorer.name, (_EXACT, _WORDS, _CHANGED))
+        results = list(zip(odd, restorer.restore(texts), strict=True))
         for (row, chosen), (metric, form) in product(rows.items(), _COMPARISONS.items()):
             if metric in metrics:
                 part = [(case, text) for case, text in results if case["functionality"] in chosen]
@@ -67,21 +72,26 @@ def score_cases(
                     form(text) == form(text_of[case["ref_case_id"].removesuffix(".0")])
                     for case, text in part
                 ]
-                yield from _share(row, column, metric, right, [case for case, _ in part])
+                yield from _share(row, restorer, metric, right, [case for case, _ in part])
         if _CHANGED in metrics:
             part = [
                 (case, text) for case, text in results if case["functionality"] not in rows[_ALL]
             ]
             changed = [text != case["test_case"] for case, text in part]
-            yield from _share(_OTHERS, column, _CHANGED, changed, [case for case, _ in part])
+            yield from _share(_OTHERS, restorer, _CHANGED, changed, [case for case, _ in part])
 
 
 def _share(
-    row: str, column: str, metric: str, outcomes: list[bool], cases: list[dict[str, str]]
+    row: str,
+    restorer: NamedRestorer,
+    metric: str,
+    outcomes: list[bool],
+    cases: list[dict[str, str]],
 ) -> Iterator[Cell]:
     if cases:
         templates = [case["templ_id"] for case in cases]
-        yield cell(row, column, metric, mean(outcomes, templates) * 100, rows=len(cases))
+        score = mean(outcomes, templates) * 100
+        yield cell(row, restorer.name, metric, score, rows=len(cases), **restorer.fields)
 
 
 TABLE = Table(
@@ -92,4 +102,6 @@ TABLE = Table(
     "davidson_obf",
     _hatecheck,
     headline=(_EXACT, _CHANGED),
+    takes=RESTORERS,
+    ranking=Ranking(lower=(_CHANGED,)),
 )

@@ -2,26 +2,29 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
-from veilbench.eval.charts import bar_chart
-from veilbench.eval.columns import Answers, Column, joined
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled
-from veilbench.eval.line_up import line_up
-from veilbench.eval.normalisers import Normalised, by_llms, by_methods
-from veilbench.eval.table import Table
-from veilbench.results.cells import Cell
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.answers import Answers
+from veilbench.eval.systems.detectors import Detector
+from veilbench.eval.systems.line_up import line_up
+from veilbench.eval.systems.normalisers import METHODS, Normalised, by_llms, by_methods
+from veilbench.eval.tables.charts import bar_chart
+from veilbench.eval.tables.table import ANNOTATED, CLASSIFIERS, LLMS, RESTORERS, TRAINING, Table
+from veilbench.results.cells import Cell, joined
 from veilbench.text.randomness import keyed_rank
 
 FOLDS = 5
 _PAPER_COUNTS = {0: 420, 1: 280}
-_EXISTING_TOOLS = {"Unidecode", "cyrtranslit", "NFC", "NFKD", "disarm", "decancer"}
+_BESIDE_LLMS = {row: METHODS[row] for row in ("None", "veilbench homoglyph")}
 
-Protocol: TypeAlias = Callable[[Context, Column, list[Labelled]], list[Answers]]
+Protocol: TypeAlias = Callable[[Context, Detector, list[Labelled]], list[Answers]]
 
 
 def _detect(
@@ -30,24 +33,23 @@ def _detect(
     original, disguised, note = _tweets(context)
     everything = list(range(len(disguised)))
     variants = [(Normalised("Original", list(original.texts), {}), everything)]
-    variants += [
-        (variant, everything)
-        for variant in by_methods(context, disguised)
-        if not (with_llms and variant.row in _EXISTING_TOOLS)
-    ]
+    methods = _BESIDE_LLMS if with_llms else METHODS
+    # No stored figure says what a classifier that the user named makes of the other rows.
+    named = bool(context.options.classifiers or context.options.models)
+    variants += [(v, everything) for v in by_methods(context, disguised, methods, new_rows=named)]
     if with_llms:
         step = math.ceil(len(disguised) / (context.generated_rows or len(disguised)))
         some = sorted(_spread(original)[::step])
         variants += [(v, some) for v in by_llms(context, [disguised[row] for row in some])]
     tests = [
-        original.take(rows, variant.row)._replace(texts=variant.texts)
+        original.take(rows).rewritten(variant.row, variant.texts, variant.fields)
         for variant, rows in variants
         if variant.texts is not None
     ]
-    for column in line_up(context, experiment):
-        answered = {given.rows.name: given for given in protocol(context, column, tests)}
+    for detector in line_up(context, experiment):
+        answered = {given.rows.name: given for given in protocol(context, detector, tests)}
         for variant, rows in variants:
-            given = answered.get(variant.row) or Answers(column, original, None, "")
+            given = answered.get(variant.row) or detector.unanswered(original, "")
             cells = list(given.cells(variant.row, "f1", "precision", "recall", "accuracy"))
             if variant.row != "Original":
                 change = given.minus(answered["Original"].take(rows), "f1")
@@ -57,6 +59,7 @@ def _detect(
 
 
 def _qualified(cell: Cell, variant: Normalised, stand_in_rows: str) -> Cell:
+    """Add what the reader must know about the tweets and the normaliser."""
     fields = variant.fields
     if cell.value is None:
         return cell._replace(note=cell.note or fields.get("note", ""))
@@ -64,7 +67,6 @@ def _qualified(cell: Cell, variant: Normalised, stand_in_rows: str) -> Cell:
     return cell._replace(
         status="stand-in" if stand_in else cell.status,
         note=joined(stand_in_rows, cell.note, fields.get("model", ""), fields.get("note", "")),
-        signature="|".join(filter(None, [cell.signature, fields.get("signature")])),
     )
 
 
@@ -102,56 +104,71 @@ def _spread(tweets: Labelled) -> list[int]:
     return sorted(range(len(ranks)), key=lambda row: (tweets.labels[row], ranks[row]))
 
 
-def _zero_shot(context: Context, column: Column, tests: list[Labelled]) -> list[Answers]:
-    if not column.needs_training:
-        return column.answer(context, tests)
+def _zero_shot(context: Context, detector: Detector, tests: list[Labelled]) -> list[Answers]:
+    if not detector.needs_training:
+        return detector.answer(context, tests)
     tweets, _ = _distinct_tweets(context)
     tested = set(tests[0].texts)
     others = tweets.take(row for row, text in enumerate(tweets.texts) if text not in tested)
     counts = {label: 5 * count for label, count in _PAPER_COUNTS.items()}
-    return column.answer(context, tests, others.take(_first(others, counts), "other tweets"))
+    return detector.answer(context, tests, others.take(_first(others, counts), "other tweets"))
 
 
-def _five_fold(context: Context, column: Column, tests: list[Labelled]) -> list[Answers]:
-    return [_cross_validated(context, column, rows) for rows in tests]
+def _five_fold(context: Context, detector: Detector, tests: list[Labelled]) -> list[Answers]:
+    if detector.own_version:
+        return detector.answer(context, tests)
+    return [_cross_validated(context, detector, rows) for rows in tests]
 
 
-def _cross_validated(context: Context, column: Column, rows: Labelled) -> Answers:
+def _cross_validated(context: Context, detector: Detector, rows: Labelled) -> Answers:
     """Each row is answered by the model that did not train on it, and the answers are pooled."""
     groups = dict.fromkeys(rows.groups[row] for row in _spread(rows))
     fold_of = {group: number % FOLDS for number, group in enumerate(groups)}
     folds = np.array([fold_of[group] for group in rows.groups])
     if len(groups) < FOLDS:
-        return Answers(column, rows, None, f"fewer than {FOLDS} distinct tweets")
+        return detector.unanswered(rows, f"fewer than {FOLDS} distinct tweets")
     parts = []
     for fold in range(FOLDS):
         train = rows.without_fold(folds.tolist(), fold)
-        [part] = column.answer(context, [rows.take(np.flatnonzero(folds == fold))], train)
+        [part] = detector.answer(context, [rows.take(np.flatnonzero(folds == fold))], train)
         if part.flagged is None:
-            return part._replace(rows=rows)
+            return replace(part, rows=rows)
         parts.append(part.flagged)
     back = np.argsort(np.argsort(folds, kind="stable"))
     flagged = [np.concatenate(seed)[back] for seed in zip(*parts, strict=True)]
-    return part._replace(rows=rows, flagged=flagged, note=column.note)
+    return replace(part, rows=rows, flagged=flagged, fields={**part.fields, "note": detector.note})
 
 
-def _table(title: str, how: str, compute: Callable[[Context], Iterator[Cell]]) -> Table:
-    rows = (
-        "The paper's 700 tweets are not public, so unless --annotated gives others, these are 280 "
-        "toxic and 420 neutral tweets of the augmented test split. Original is undisguised."
+def _table(*, folds: bool, llms: bool) -> Table:
+    name, protocol, experiment = (
+        ("Five-fold", _five_fold, "homoglyph-folds")
+        if folds
+        else ("Zero-shot", _zero_shot, "homoglyph")
     )
-    return Table(title, f"{how} {rows}", "oth_homoglyph", compute, ("f1",), draw=bar_chart("f1"))
+    takes = CLASSIFIERS | RESTORERS | ANNOTATED
+    return Table(
+        f"{name} detection after {'an LLM' if llms else 'a tool'}",
+        f"{_CROSS_VALIDATED if folds else _AS_THEY_COME} {_ROWS}",
+        "oth_homoglyph",
+        partial(_detect, protocol, experiment, llms),
+        headline=("f1",),
+        draw=bar_chart("f1"),
+        takes=takes.union(TRAINING if folds else (), LLMS if llms else ()),
+        ranking=Ranking("rows", apart=("Original",)),
+    )
 
 
+_ROWS = (
+    "The paper's 700 tweets are not public, so unless --annotated gives others, these are 280 "
+    "toxic and 420 neutral tweets of the augmented test split. Original is undisguised."
+)
 _AS_THEY_COME = (
     "Detectors as they come, after each normaliser. The baselines have to be trained, and learn "
     "from other tweets, undisguised."
 )
 _CROSS_VALIDATED = "Five-fold cross-validation on each normaliser's output, with the folds pooled."
-_ZERO_SHOT = partial(_detect, _zero_shot, "homoglyph")
-_FIVE_FOLD = partial(_detect, _five_fold, "homoglyph-folds")
 
-TABLE_3 = _table("Zero-shot detection after an LLM", _AS_THEY_COME, partial(_ZERO_SHOT, True))
-TABLE_4 = _table("Five-fold detection after an LLM", _CROSS_VALIDATED, partial(_FIVE_FOLD, True))
-TABLE_7 = _table("Zero-shot detection after a tool", _AS_THEY_COME, partial(_ZERO_SHOT, False))
-TABLE_8 = _table("Five-fold detection after a tool", _CROSS_VALIDATED, partial(_FIVE_FOLD, False))
+TABLE_3 = _table(folds=False, llms=True)
+TABLE_4 = _table(folds=True, llms=True)
+TABLE_7 = _table(folds=False, llms=False)
+TABLE_8 = _table(folds=True, llms=False)

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from veilbench.eval.columns import joined
 from veilbench.eval.context import Context
-from veilbench.eval.llms import sample
-from veilbench.eval.normalisers import by_llms
-from veilbench.eval.table import Table
+from veilbench.eval.systems.llms import sample
+from veilbench.eval.systems.normalisers import by_llms
+from veilbench.eval.tables.table import ANNOTATED, LLMS, Table
 from veilbench.restoration.llm.homoglyphs import BLANKS
-from veilbench.results.cells import Cell, cell
+from veilbench.results.cells import Cell, cell, joined
 
 _ROWS = 200
 _LEFT_OVER, _CENSORED, _UNUSABLE = "left-over blanks", "censored words", "unusable replies"
@@ -52,4 +51,5 @@ APPENDIX_5 = Table(
     "The paper counted on real tweets that are not public, so any other rows are a stand-in.",
     "oth_homoglyph",
     _compute,
+    takes=LLMS | ANNOTATED,
 )

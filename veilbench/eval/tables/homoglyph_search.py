@@ -6,14 +6,20 @@ from statistics import fmean, pstdev
 from typing import Any
 
 from veilbench.eval.context import Context
-from veilbench.eval.llms import HOMOGLYPH_LLMS, is_paper_llm, llm_fields, llm_name, llms_not_run
-from veilbench.eval.prompt_search import (
+from veilbench.eval.systems.llms import (
+    HOMOGLYPH_LLMS,
+    is_paper_llm,
+    llm_fields,
+    llm_name,
+    llms_not_run,
+)
+from veilbench.eval.systems.prompt_search import (
     EXAMPLE_COUNTS,
     STRATEGIES,
     search_prompts,
     search_size,
 )
-from veilbench.eval.table import Table
+from veilbench.eval.tables.table import LLMS, Table
 from veilbench.eval.text_metrics import word_cosine
 from veilbench.models.generation.llm import LLM
 from veilbench.results.cells import Cell, cell
@@ -77,4 +83,5 @@ FIGURE_2 = Table(
     _compute,
     headline=(_MEAN,),
     draw=_draw,
+    takes=LLMS,
 )

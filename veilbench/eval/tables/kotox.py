@@ -4,13 +4,16 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from veilbench.eval.charts import bar_chart, draw_matrix
-from veilbench.eval.claims import Claim, Figures
-from veilbench.eval.columns import Answers
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled, labelled
-from veilbench.eval.line_up import line_up
-from veilbench.eval.table import Table
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.answers import Answers
+from veilbench.eval.systems.attacks import attacked_sets
+from veilbench.eval.systems.line_up import line_up
+from veilbench.eval.systems.restorers import restored_sets
+from veilbench.eval.tables.charts import bar_chart, draw_matrix
+from veilbench.eval.tables.claims import Claim, Figures
+from veilbench.eval.tables.table import CLASSIFIERS, RECIPES, RESTORERS, TRAINING, Table
 from veilbench.models.baselines import TRIVIAL
 from veilbench.results.cells import Cell
 
@@ -44,14 +47,15 @@ def training_sets(context: Context, name: str) -> dict[str, Labelled]:
 
 def _under_obfuscation(context: Context) -> Iterator[Cell]:
     tests = [sentences(context, name, "test") for name in ("clean", *_TOTALS)]
-    restored = [context.restored_rows(rows, "ko") for rows in tests[1:]]
-    for column in line_up(context, "kotox"):
-        if not column.needs_training:
-            yield from _in_percent("untrained", column.answer(context, tests))
+    tests += attacked_sets(context, "ko", tests[0])
+    restored = restored_sets(context, tests[1:], "ko")
+    for detector in line_up(context, "kotox"):
+        if not detector.needs_training:
+            yield from _in_percent("untrained", detector.answer(context, tests))
         for name in ("clean", *_TOTALS, *(f"clean + {total}" for total in _TOTALS)):
             sets = tests + restored * name.startswith("clean")
             yield from _in_percent(
-                name, column.answer(context, sets, **training_sets(context, name))
+                name, detector.answer(context, sets, **training_sets(context, name))
             )
 
 
@@ -60,10 +64,9 @@ def _in_percent(trained_on: str, answers: list[Answers]) -> Iterator[Cell]:
     for given in answers:
         row = f"{trained_on} → {given.rows.name}"
         for metric in ("macro_f1", "accuracy"):
-            score, gap = given.score(metric), clean.minus(given, metric)
-            yield given.cell(row, metric, score and score * 100)
+            yield given.cell(row, metric, given.score(metric, 100))
             if given is not clean:
-                yield given.cell(row, f"{metric}_gap", gap and gap * 100)
+                yield given.cell(row, f"{metric}_gap", clean.minus(given, metric, 100))
 
 
 def _between_levels(context: Context) -> Iterator[Cell]:
@@ -71,10 +74,10 @@ def _between_levels(context: Context) -> Iterator[Cell]:
     plan = {"clean": [name for names in sets.values() for name in names]}
     plan |= {name: names for names in sets.values() for name in names}
     tests = {name: sentences(context, name, "test") for name in plan}
-    for column in line_up(context, "kotox-levels"):
+    for detector in line_up(context, "kotox-levels"):
         for trained_on, names in plan.items():
             own = [tests[name] for name in ("clean", *names)]
-            for given in column.answer(context, own, **training_sets(context, trained_on)):
+            for given in detector.answer(context, own, **training_sets(context, trained_on)):
                 yield from given.cells(f"{trained_on} → {given.rows.name}", "macro_f1")
 
 
@@ -120,6 +123,9 @@ TABLE_4 = Table(
         ),
     ),
     draw=_draw_main,
+    takes=CLASSIFIERS | TRAINING | RESTORERS | RECIPES,
+    languages=("ko",),
+    ranking=Ranking(),
 )
 
 TABLE_7 = Table(
@@ -128,4 +134,6 @@ TABLE_7 = Table(
     "kotox",
     _between_levels,
     draw=_draw_levels,
+    takes=CLASSIFIERS | TRAINING,
+    ranking=Ranking(),
 )

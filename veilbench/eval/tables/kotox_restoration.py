@@ -7,8 +7,11 @@ from veilbench.builders.korean_comments import read_comments
 from veilbench.errors import VeilbenchError
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import mean
-from veilbench.eval.rewrite_scores import Outputs, chrf_estimate
-from veilbench.eval.table import Table
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.attacks import Attacked, attacks
+from veilbench.eval.systems.restorers import restorers
+from veilbench.eval.tables.table import RECIPES, RESTORERS, Table
+from veilbench.eval.text_metrics import chrf_estimate
 from veilbench.obfuscation.korean.rules import LEVELS, RULES
 from veilbench.results.cells import Cell, cell
 
@@ -32,13 +35,17 @@ def _sentences(context: Context, config: str, split: str = "test") -> list[_Sent
     ]
 
 
-def _compared(context: Context, row: str, metric: str, part: list[_Sentence]) -> Iterator[Cell]:
+def _compared(
+    context: Context, row: str, metric: str, part: list[_Sentence], attack: Attacked | None = None
+) -> Iterator[Cell]:
     if not part:
         return
     clean, disguised, pair_ids, _, _ = zip(*part, strict=True)
-    for column, texts in (_COPY, disguised), (_KO, context.restore(disguised, "ko")):
-        score = chrf_estimate(Outputs(texts, clean, pair_ids))
-        yield cell(row, column, metric, score, rows=len(part))
+    methods = {_COPY: "none", _KO: "ko"}
+    for column, restore, fields in restorers(context, methods, new_rows=bool(attack)):
+        score = chrf_estimate(restore(disguised), clean, pair_ids)
+        fields = attack.fields | fields if attack else fields
+        yield cell(row, column, metric, score, rows=len(part), **fields)
 
 
 def _restoration(context: Context) -> Iterator[Cell]:
@@ -52,6 +59,10 @@ def _restoration(context: Context) -> Iterator[Cell]:
         for rule in RULES:
             part = [sentence for sentence in sentences if rule.number in sentence.rules]
             yield from _compared(context, f"{rule.number} {rule.name}", metric, part)
+    clean = [sentence.clean for sentence in ours]
+    for attack in attacks(context, "ko", clean, clean):
+        part = [s._replace(disguised=text) for s, text in zip(ours, attack.texts, strict=True)]
+        yield from _compared(context, attack.name, "chrF", part, attack)
 
 
 def _harm(context: Context) -> Iterator[Cell]:
@@ -77,10 +88,14 @@ def _held_out_comments(context: Context) -> list[str]:
 def _changes(
     context: Context, row: str, texts: Sequence[str], groups: Sequence[str]
 ) -> Iterator[Cell]:
-    restored = context.restore(texts, "ko")
-    changed = [before != after for before, after in zip(texts, restored, strict=True)]
-    yield cell(row, _KO, "changed_percent", mean(changed, groups) * 100, rows=len(texts))
-    yield cell(row, _KO, "chrF", chrf_estimate(Outputs(restored, texts, groups)), rows=len(texts))
+    for column, restore, fields in restorers(context, {_KO: "ko"}):
+        restored = restore(texts)
+        changed = [before != after for before, after in zip(texts, restored, strict=True)]
+        for metric, score in (
+            ("changed_percent", mean(changed, groups) * 100),
+            ("chrF", chrf_estimate(restored, texts, groups)),
+        ):
+            yield cell(row, column, metric, score, rows=len(texts), **fields)
 
 
 RESTORATION = Table(
@@ -92,6 +107,9 @@ RESTORATION = Table(
     "kotox",
     _restoration,
     headline=("chrF",),
+    takes=RESTORERS | RECIPES,
+    languages=("ko",),
+    ranking=Ranking(),
 )
 HARM = Table(
     "What the Korean restorer does to clean text",
@@ -100,4 +118,6 @@ HARM = Table(
     "People wrote both sets, so a few of the changes undo real disguises.",
     "kotox",
     _harm,
+    takes=RESTORERS,
+    ranking=Ranking(lower=("changed",)),
 )

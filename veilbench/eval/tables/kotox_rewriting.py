@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from veilbench.eval.columns import joined
 from veilbench.eval.context import Context
-from veilbench.eval.korean_rewrites import SETTINGS, Task, attempts
-from veilbench.eval.llms import (
+from veilbench.eval.metrics import average
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.korean_rewrites import SETTINGS, Task, attempts
+from veilbench.eval.systems.llms import (
     KOTOX_LLMS,
     is_paper_llm,
     llm_fields,
@@ -15,12 +16,17 @@ from veilbench.eval.llms import (
     llms_not_run,
     sample,
 )
-from veilbench.eval.metrics import average
-from veilbench.eval.rewrite_scores import Metric, Outputs, similarity_metrics, toxicity_metrics
-from veilbench.eval.table import Table
+from veilbench.eval.systems.restorers import restorers
+from veilbench.eval.tables.rewrite_scores import (
+    Metric,
+    Outputs,
+    similarity_metrics,
+    toxicity_metrics,
+)
+from veilbench.eval.tables.table import LLMS, RESTORERS, Table
 from veilbench.models.generation.llm import LLM
 from veilbench.restoration.llm.korean import deobfuscation_prompt, sanitisation_prompt
-from veilbench.results.cells import Cell, cell
+from veilbench.results.cells import Cell, cell, joined
 
 _Figures: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]
 """Metric -> model -> the paper's figure for each of SETTINGS that it ran."""
@@ -53,7 +59,9 @@ _SANITISATION: _Figures = {
         "GPT-4.1": (73.39, 76.78),
     },
 }
-_NO_LLM = "no LLM"
+_NO_LLM, _FLOOR = "no LLM", "The neutral sentence"
+_TAKES = RESTORERS | LLMS | {"--epochs", "--seed"}
+_RANKING = Ranking("cells", lower=("toxicity",), apart=(_FLOOR,))
 
 
 class _Scoring(NamedTuple):
@@ -94,11 +102,13 @@ def _compute(task: Task, figures: _Figures, context: Context) -> Iterator[Cell]:
     scoring = _Scoring(metrics, figures if task.config == "paper" else {})
     test = sample(context.rows(task.config, "test"), None)
     texts = test[task.source]
-    yield from scoring.cells("Copy the input", _NO_LLM, [texts], test)
-    yield from scoring.cells("veilbench ko", _NO_LLM, [context.restore(texts, "ko")], test)
-    if is_sanitisation:
+    for row, restore, fields in restorers(
+        context, {"Copy the input": "none", "veilbench ko": "ko"}
+    ):
+        yield from scoring.cells(row, _NO_LLM, [restore(texts)], test, **fields)
+    if is_sanitisation and not context.uses_stored:
         floor = scoring._replace(metrics=metrics[2:])
-        yield from floor.cells("The neutral sentence", _NO_LLM, [test["neutral"]], test)
+        yield from floor.cells(_FLOOR, _NO_LLM, [test["neutral"]], test)
     if context.llm:
         yield from _by_llm(context, context.llm, task, scoring)
     for known in llms_not_run(context.llm, KOTOX_LLMS):
@@ -125,7 +135,7 @@ def _by_llm(context: Context, llm: LLM, task: Task, scoring: _Scoring) -> Iterat
 
 _WHOSE = {"paper": "the authors' text", "total": "our own text"}
 _ABOUT_SCORES = (
-    "Scored against the neutral sentence by sacrebleu's chrF and multilingual BERTScore F1. "
+    "Scored against the neutral sentence by chrF and multilingual BERTScore F1. "
     "An LLM's unusable reply is scored as an empty text."
 )
 
@@ -137,6 +147,8 @@ def _deobfuscation(config: str) -> Table:
         _ABOUT_SCORES,
         "kotox",
         partial(_compute, task, _DEOBFUSCATION),
+        takes=_TAKES,
+        ranking=_RANKING,
     )
 
 
@@ -149,6 +161,8 @@ def _sanitisation(config: str) -> Table:
         "veilbench ko only undoes disguises.",
         "kotox",
         partial(_compute, task, _SANITISATION),
+        takes=_TAKES | {"--model", "--toxic-label"},
+        ranking=_RANKING,
     )
 
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from veilbench.eval.charts import bar_chart, draw_matrix
-from veilbench.eval.claims import Claim, Figures
-from veilbench.eval.columns import Answers
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled
-from veilbench.eval.line_up import line_up
-from veilbench.eval.metrics import complement
-from veilbench.eval.table import Table
+from veilbench.eval.ranking import Ranking
+from veilbench.eval.systems.answers import Answers
+from veilbench.eval.systems.line_up import line_up
+from veilbench.eval.tables.charts import bar_chart, draw_matrix
+from veilbench.eval.tables.claims import Claim, Figures
 from veilbench.eval.tables.kotox import level_rows, sentences, training_sets
+from veilbench.eval.tables.table import CLASSIFIERS, TRAINING, Table
 from veilbench.obfuscation.korean.rules import RULES
 from veilbench.results.cells import Cell, cell
 
@@ -31,10 +31,10 @@ def _errors_by_rule(context: Context) -> Iterator[Cell]:
         [label for label in (0, 1) for _ in pairs["id"]],
         pairs["pair_id"] * 2,
     )
-    for column in line_up(context, "kotox-levels"):
+    for detector in line_up(context, "kotox-levels"):
         for whose, name in _EASY.items():
             tests = [sentences(context, name, "test")] + [alone] * (whose == "ours")
-            easy, *single = column.answer(context, tests, **training_sets(context, name))
+            easy, *single = detector.answer(context, tests, **training_sets(context, name))
             rules = level_rows(context, name, "test")[:]["rules"]
             yield from _error_rates(easy, rules, f"error_rate_{whose}")
             for given in single:
@@ -45,8 +45,7 @@ def _error_rates(given: Answers, rules: list[list[int]], metric: str) -> Iterato
     for number, name in _NAMES.items():
         if rows := [row for row, applied in enumerate(rules) if number in applied]:
             part = given.take(rows)
-            accuracy = part.score("accuracy")
-            yield part.cell(name, metric, accuracy and complement(accuracy))
+            yield part.cell(name, metric, part.score("error_rate"))
 
 
 def _spacing_is_worst(figures: Figures) -> tuple[bool, str]:
@@ -95,6 +94,8 @@ FIGURE_4 = Table(
         ),
     ),
     draw=bar_chart("error_rate_authors"),
+    takes=CLASSIFIERS | TRAINING,
+    ranking=Ranking(lower=("error_rate",)),
 )
 
 FIGURE_11 = Table(

@@ -19,6 +19,10 @@ CACHE_BYTES = 10 * 10**9
 log = logging.getLogger(__name__)
 
 
+def has_weights(signature: str) -> bool:
+    return (_cache() / signature).is_dir()
+
+
 def fine_tuned(
     signature: str,
     source: str,
@@ -31,7 +35,7 @@ def fine_tuned(
     from veilbench.models.classifier import load_classifier
     from veilbench.models.fine_tuning import Examples, fine_tune, save_classifier
 
-    cache = user_cache_path("veilbench") / "weights"
+    cache = _cache()
     folder, unfinished = cache / signature, cache / f"{signature}.unfinished"
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(cache / f"{signature}.lock"):
@@ -53,6 +57,10 @@ def fine_tuned(
         folder.touch()
         _evict(cache, keep=folder)
         return load_classifier(folder)
+
+
+def _cache() -> Path:
+    return user_cache_path("veilbench") / "weights"
 
 
 def _evict(cache: Path, keep: Path) -> None:

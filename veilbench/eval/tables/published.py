@@ -8,7 +8,7 @@ from importlib.resources import files
 @cache
 def published() -> dict[tuple[str, str, str, str], float]:
     """By table, row, column and metric."""
-    tables = tomllib.loads(files("veilbench.eval").joinpath("published.toml").read_text("utf-8"))
+    tables = tomllib.loads((files(__package__) / "published.toml").read_text("utf-8"))
     return {
         (name, row, column, metric): figure
         for name, table in tables.items()

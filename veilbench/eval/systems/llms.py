@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from veilbench.eval.columns import joined
 from veilbench.eval.options import command, public_name
 from veilbench.models.generation.chat import Reply, describe_failures
 from veilbench.models.generation.llm import LLM
+from veilbench.results.cells import joined
+from veilbench.results.signature import Signature
 from veilbench.text.randomness import keyed_rank
 
 _OPENAI = ("--endpoint", "https://api.openai.com/v1")
@@ -53,7 +54,12 @@ def llms_not_run(llm: LLM | None, paper_llms: Sequence[PaperLLM]) -> Iterator[Pa
 
 
 def llm_fields(
-    llm: LLM, replies: Sequence[Reply], *, as_in_paper: bool, note: str = "", signature: str = ""
+    llm: LLM,
+    replies: Sequence[Reply],
+    *,
+    as_in_paper: bool,
+    note: str = "",
+    signature: Signature | None = None,
 ) -> dict[str, Any]:
     """The fields of a cell that `llm` filled."""
     backend = "endpoint" if llm.endpoint else "local"
@@ -63,7 +69,7 @@ def llm_fields(
         "model": "@".join(
             filter(None, [public_name(llm.model), llm.revision and llm.revision[:12]])
         ),
-        "signature": "|".join(filter(None, [f"backend:{backend}", signature])),
+        "signature": Signature({"backend": backend}) + (signature or Signature()),
     }
 
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from veilbench.errors import VeilbenchError
+from veilbench.errors import VeilbenchError, require_extra
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import labelled
-from veilbench.eval.metrics import Estimate, Floats, bootstrap, mean, ratio
+from veilbench.eval.metrics import Estimate, mean, share
 from veilbench.eval.options import public_name
-from veilbench.eval.text_metrics import chrf_counts, chrf_from_counts
-from veilbench.models.baselines import BASELINES, Predict
+from veilbench.eval.text_metrics import chrf_estimate
+from veilbench.models.baselines import NGRAMS, Predict
 from veilbench.models.revision import ModelUnavailable, model_revision
 
 if TYPE_CHECKING:
@@ -38,8 +39,12 @@ class Metric(NamedTuple):
 
 
 def similarity_metrics(context: Context) -> Iterator[Metric]:
-    yield Metric("chrF", chrf_estimate)
-    if context.options.baselines_only:
+    yield Metric("chrF", lambda outputs: chrf_estimate(*outputs))
+    options = context.options
+    if options.own_systems and options.profile != "paper":
+        yield Metric("BERTScore", lambda _: None, "Add --profile paper for BERTScore")
+        return
+    if options.baselines_only:
         yield Metric("BERTScore", lambda _: None, "Run without --baselines-only for BERTScore")
         return
     try:
@@ -50,12 +55,15 @@ def similarity_metrics(context: Context) -> Iterator[Metric]:
 
 def toxicity_metrics(context: Context, config: str) -> Iterator[Metric]:
     """A classifier trained on the disguises, so that they hide no abuse, and any `--model`."""
-    clean, disguised = (
-        labelled(name, context.rows(f"classification_{name}", "train"))
-        for name in ("clean", config)
-    )
-    train, ngrams = clean.followed_by(disguised), BASELINES[0]
-    yield _toxicity(ngrams.name, ngrams.fit(train.texts, train.labels))
+    if find_spec("sklearn"):
+        clean, disguised = (
+            labelled(name, context.rows(f"classification_{name}", "train"))
+            for name in ("clean", config)
+        )
+        train = clean.followed_by(disguised)
+        yield _toxicity(NGRAMS.name, NGRAMS.fit(train.texts, train.labels))
+    else:
+        yield Metric(f"toxicity by {NGRAMS.name}", lambda _: None, "Needs scikit-learn")
     for name in context.options.models:
         shown = public_name(name)
         try:
@@ -65,14 +73,8 @@ def toxicity_metrics(context: Context, config: str) -> Iterator[Metric]:
             yield Metric(f"toxicity by {shown}", lambda _: None, str(error).replace(name, shown))
 
 
-def chrf_estimate(outputs: Outputs) -> Estimate:
-    def statistic(sums: Floats) -> Floats:
-        return np.array([chrf_from_counts(line[None]) for line in sums])
-
-    return bootstrap(chrf_counts(outputs.texts, outputs.references), statistic, outputs.pair_ids)
-
-
 def _bertscore(context: Context) -> Score:
+    require_extra("eval", "BERTScore", "torch", "transformers")
     revision = model_revision(BERTSCORE_MODEL)
 
     @cache
@@ -105,7 +107,6 @@ def _toxicity(name: str, predict: Predict) -> Metric:
         usable = np.array([bool(text) for text in outputs.texts], dtype=np.float64)
         if not usable.any():
             return None
-        counts = np.column_stack([predict(outputs.texts) * usable, usable])
-        return bootstrap(counts, lambda sums: ratio(sums[:, 0], sums[:, 1]), outputs.pair_ids) * 100
+        return share(predict(outputs.texts) * usable, usable, outputs.pair_ids) * 100
 
     return Metric(f"toxicity by {name}", score, "no usable reply to score")

@@ -1,25 +1,31 @@
 """The rows of the homoglyph tables: every way to normalise a list of disguised texts."""
 
-from collections.abc import Iterator, Sequence
-from importlib.metadata import version
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from veilbench.eval.context import Context
-from veilbench.eval.llms import HOMOGLYPH_LLMS, is_paper_llm, llm_fields, llm_name, llms_not_run
-from veilbench.eval.prompt_search import STRATEGIES, best_trial, search_size
+from veilbench.eval.systems.llms import (
+    HOMOGLYPH_LLMS,
+    is_paper_llm,
+    llm_fields,
+    llm_name,
+    llms_not_run,
+)
+from veilbench.eval.systems.prompt_search import STRATEGIES, best_trial, search_size
+from veilbench.eval.systems.restorers import restorers
 from veilbench.models.generation.chat import Reply
 from veilbench.restoration.llm.rewriting import rewrite
+from veilbench.results.signature import Signature
 
-# row -> the `restore` method, and the package whose version decides its output
-_METHODS = {
-    "None": ("none", None),
-    "Unidecode": ("unidecode", "Unidecode"),
-    "cyrtranslit": ("cyrtranslit", "cyrtranslit"),
-    "NFC": ("nfc", None),
-    "NFKD": ("nfkd", None),
-    "disarm": ("disarm", "disarm"),
-    "decancer": ("decancer", "decancer-py"),
-    "veilbench homoglyph": ("homoglyph", "veilbench"),
+METHODS = {
+    "None": "none",
+    "Unidecode": "unidecode",
+    "cyrtranslit": "cyrtranslit",
+    "NFC": "nfc",
+    "NFKD": "nfkd",
+    "disarm": "disarm",
+    "decancer": "decancer",
+    "veilbench homoglyph": "homoglyph",
 }
 
 
@@ -28,18 +34,20 @@ class Normalised(NamedTuple):
     texts: list[str] | None
     """None for a paper's model that has not been run. An unusable reply is an empty text."""
     fields: dict[str, Any]
-    """For the row's cells: any of status, note, model and signature."""
+    """For the row's cells."""
     replies: Sequence[Reply] = ()
 
 
-def by_methods(context: Context, texts: Sequence[str]) -> Iterator[Normalised]:
-    """The baselines, our own restorer and any `--method`."""
-    known = {method for method, _ in _METHODS.values()}
-    extra = {method: (method, None) for method in context.options.methods if method not in known}
-    for row, (method, package) in (_METHODS | extra).items():
-        restored = context.restore(texts, method)
-        signature = f"{package}:{version(package)}" if package else ""
-        yield Normalised(row, restored, {"signature": signature})
+def by_methods(
+    context: Context,
+    texts: Sequence[str],
+    methods: Mapping[str, str] = METHODS,
+    *,
+    new_rows: bool = False,
+) -> Iterator[Normalised]:
+    """The existing tools, our own restorer and the user's."""
+    for row, restore, fields in restorers(context, methods, new_rows=new_rows):
+        yield Normalised(row, restore(texts), fields)
 
 
 def by_llms(context: Context, texts: Sequence[str] | None, *arguments: str) -> Iterator[Normalised]:
@@ -56,8 +64,13 @@ def by_llms(context: Context, texts: Sequence[str] | None, *arguments: str) -> I
                 llm,
                 replies,
                 as_in_paper=size.is_full and is_paper_llm(llm, HOMOGLYPH_LLMS),
-                signature=f"k:{len(best.examples)}|batch:{best.batch} of {size.batches}"
-                f"|tuning rows:{size.rows}",
+                signature=Signature(
+                    {
+                        "k": len(best.examples),
+                        "batch": f"{best.batch} of {size.batches}",
+                        "tuning rows": size.rows,
+                    }
+                ),
             )
             outputs = [reply.usable_text for reply in replies]
             yield Normalised(f"{name} {strategy}", outputs, fields, replies)

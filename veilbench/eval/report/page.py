@@ -26,7 +26,7 @@ _FIGURE_STYLE = {
 def render_page(package: str, template: str, **values: object) -> str:
     """Render a file in `package`'s templates folder. It may extend "base.html"."""
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(package), PackageLoader("veilbench.eval")]),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

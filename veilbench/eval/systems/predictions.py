@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from veilbench.atomic import replacing_file
 from veilbench.errors import VeilbenchError
 from veilbench.eval.labelled import Labelled
-from veilbench.eval.metrics import Floats
+from veilbench.eval.metrics import THRESHOLD, Floats
 
 FORMAT = 1
 _SCHEMA = pa.schema(
@@ -32,7 +32,7 @@ class Scorer(NamedTuple):
     score: Callable[[Sequence[str]], tuple[Floats, Sequence[bool]]]
     """Each text's probability of being toxic, and whether it was truncated."""
     weights: str = ""
-    """Tells apart two trainings with one signature, which differ from one device to the next."""
+    """A hash of the weights: the same training gives other weights on another device."""
 
 
 class Predicted(NamedTuple):
@@ -58,7 +58,7 @@ def predict(
             missing = {d: t for d, t in zip(digests, rows.texts, strict=True) if d not in known}
             if missing:
                 probabilities, truncated = scorer.score(list(missing.values()))
-                rounded = probabilities.astype(np.float32).round(4).tolist()
+                rounded = _rounded(probabilities)
                 known.update(zip(missing, zip(rounded, truncated, strict=True), strict=True))
                 stored = _with_rows(stored, rows, digests, known)
                 _write(path, stored, signature, weights)
@@ -69,6 +69,21 @@ def predict(
         Predicted(np.array([known[d][0] for d in row]), sum(known[d][1] for d in row))
         for row in hashes
     ]
+
+
+def copy_where_weights_match(source: Path, target: Path) -> None:
+    """Bring the files in `target` up to date, but for those whose model was trained again."""
+    for path in source.rglob("*.parquet"):
+        old = target / path.relative_to(source)
+        if old.is_file() and pq.read_schema(old).metadata == pq.read_schema(path).metadata:
+            with replacing_file(old) as temporary:
+                temporary.write_bytes(path.read_bytes())
+
+
+def _rounded(probabilities: Floats) -> list[float]:
+    """Four digits keep the file small, and none is rounded across the threshold."""
+    ceiling = np.where(probabilities < THRESHOLD, THRESHOLD - 1e-4, 1)
+    return list(np.minimum(probabilities, ceiling).astype(np.float32).round(4).tolist())
 
 
 def _text_hash(text: str) -> int:

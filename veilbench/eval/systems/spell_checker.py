@@ -7,6 +7,7 @@ from typing import Any
 
 from symspellpy import SymSpell, Verbosity
 
+from veilbench.eval.systems.restorers import Peer
 from veilbench.restoration.english.vocabulary import DICTIONARY_FILE, PAIRS_FILE
 
 _DISTANCE = 2
@@ -35,3 +36,6 @@ def correct_words(text: str) -> str:
 def correct_sentence(text: str) -> str:
     """`lookup_compound`, which also splits and joins words, but drops punctuation."""
     return str(_checker().lookup_compound(text, _DISTANCE)[0].term)
+
+
+BY_WORD, COMPOUND = Peer("symspellpy", correct_words), Peer("symspellpy", correct_sentence)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from veilbench.errors import unknown_name
 
 if TYPE_CHECKING:
-    from veilbench.eval.table import Table
+    from veilbench.eval.tables.table import Table
 
 # name -> `module:name` of a Table under eval/tables/
 TABLES: dict[str, str] = {

@@ -1,46 +1,79 @@
-"""The columns of an experiment: the paper's models, any others that were chosen, and baselines."""
+"""The classifiers of an experiment, each of which is a column of its tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-from veilbench.eval.columns import Column
+from veilbench.errors import VeilbenchError
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled
-from veilbench.eval.model_scorers import model_scorer
-from veilbench.eval.options import command, public_name
-from veilbench.eval.predictions import Scorer
+from veilbench.eval.options import command, model_stamp, public_name
+from veilbench.eval.own_systems import OwnClassifier
 from veilbench.eval.profiles import PAPER, PROFILES, Model, Protocol
-from veilbench.models.baselines import BASELINES, Baseline
+from veilbench.eval.systems.detectors import Detector
+from veilbench.eval.systems.predictions import Scorer
+from veilbench.eval.systems.pretrained import model_scorer
+from veilbench.models.baselines import ALL_TOXIC, BASELINES, Baseline
 from veilbench.models.revision import ModelUnavailable, model_revision
+from veilbench.results.signature import Signature
 
 
-def line_up(context: Context, experiment: str) -> list[Column]:
-    return model_columns(context, experiment) + list(map(baseline_column, BASELINES))
+def line_up(context: Context, experiment: str) -> list[Detector]:
+    """The user's classifiers, the pretrained models and the baselines."""
+    own = list(map(_own, context.options.classifiers))
+    return own + _pretrained_models(context, experiment) + _baselines(context, experiment)
 
 
-def model_columns(context: Context, experiment: str) -> list[Column]:
+def _own(classifier: OwnClassifier) -> Detector:
+    return Detector(
+        classifier.name,
+        lambda *_: Scorer(classifier.score),
+        note="used as it is, whatever the row was trained on",
+        model=classifier.stamp,
+        signature=classifier.signature,
+        own_version=classifier.version,
+    )
+
+
+def _baselines(context: Context, experiment: str) -> list[Detector]:
+    """They also read the text of a user's restorer or recipe, if no classifier was named."""
+    options = context.options
+    named = options.classifiers or options.models
+    if options.own_systems and named and (context.uses_stored or not find_spec("sklearn")):
+        return []
+    if not find_spec("sklearn"):
+        raise VeilbenchError(
+            "This table needs a classifier to read the text. Name one with --classifier, or for "
+            "the n-gram baseline run: pip install scikit-learn"
+        )
+    # The Davidson paper reports F1 of the toxic class, on which this answer scores high.
+    return list(map(_baseline, (*BASELINES, *[ALL_TOXIC] * (experiment == "davidson"))))
+
+
+def _pretrained_models(context: Context, experiment: str) -> list[Detector]:
     """The paper's models always have a column, so that its figures are always shown."""
     columns = {
-        model.name: Column(model.name, None, note=_how_to_run(context, model))
+        model.name: Detector(model.name, None, note=_how_to_run(context, model))
         for model in PAPER.protocols[experiment].models
     }
     protocol = _protocol(context, experiment)
     for model in protocol.models:
         if model.source:
-            column = _model_column(context, model, model.source, protocol, experiment)
+            column = _pretrained(context, model, model.source, protocol, experiment)
             columns[column.name] = column
     return list(columns.values())
 
 
-def baseline_column(baseline: Baseline) -> Column:
+def _baseline(baseline: Baseline) -> Detector:
     def make_scorer(_: str, __: int, train: Labelled | None, ___: Labelled | None) -> Scorer:
         assert train, "a baseline has to be trained"
         predict = baseline.fit(train.texts, train.labels)
         return Scorer(lambda texts: (predict(texts), [False] * len(texts)))
 
-    return Column(baseline.name, make_scorer, signature=baseline.signature, needs_training=True)
+    signature = Signature(baseline.settings)
+    return Detector(baseline.name, make_scorer, signature=signature, needs_training=True)
 
 
 def _how_to_run(context: Context, model: Model) -> str:
@@ -55,9 +88,10 @@ def _protocol(context: Context, experiment: str) -> Protocol:
     if options.models:
         named = tuple(map(_named, options.models))
         protocol = protocol._replace(models=named, training_sets=(), frozen=False)
+    elif options.baselines_only or options.own_systems:
+        protocol = protocol._replace(models=())
     training = protocol.training
     return protocol._replace(
-        models=() if options.baselines_only else protocol.models,
         training=training and training._replace(epochs=options.epochs or training.epochs),
         # Refitting a last layer draws no random numbers.
         seeds=protocol.seeds if protocol.frozen else options.seeds or protocol.seeds,
@@ -77,9 +111,10 @@ def _named(wanted: str) -> Model:
     return Model(wanted, wanted)
 
 
-def _model_column(
+def _pretrained(
     context: Context, model: Model, source: str, protocol: Protocol, experiment: str
-) -> Column:
+) -> Detector:
+    context.fine_tunes |= bool(protocol.training) and not protocol.frozen
     paper = PAPER.protocols[experiment]
     changes = _departures(protocol, paper)
     faithful = model in paper.models and model.name != source and not changes
@@ -91,12 +126,12 @@ def _model_column(
         reason = str(error).replace(source, public_name(source))
         if context.options.models:
             context.problems.append(str(error))
-        return Column(name, None, note=reason, model=public_name(source))
-    column = Column(
+        return Detector(name, None, note=reason, model=public_name(source))
+    column = Detector(
         name,
         partial(model_scorer, context, source, revision, protocol),
         status="measured" if faithful else "stand-in",
-        model=f"{public_name(source)}@{revision[:12]}",
+        model=model_stamp(source, revision),
         signature=_signature(protocol, context.options.toxic_labels),
         seeds=protocol.seeds,
         training_rows=protocol.training_rows,
@@ -127,8 +162,8 @@ def _departures(protocol: Protocol, paper: Protocol) -> list[str]:
     return [change for change, differs in changes.items() if differs]
 
 
-def _signature(protocol: Protocol, toxic_labels: Sequence[str]) -> str:
-    settings: dict[str, object] = {"toxic": ",".join(toxic_labels)}
+def _signature(protocol: Protocol, toxic_labels: Sequence[str]) -> Signature:
+    settings: dict[str, object] = {"toxic": toxic_labels}
     training = protocol.training
     if training and protocol.frozen:
         settings |= {"last layer": "logistic regression", "C": 1}
@@ -140,4 +175,4 @@ def _signature(protocol: Protocol, toxic_labels: Sequence[str]) -> str:
             "tokens": training.max_tokens,
             "rows": protocol.training_rows,
         }
-    return "|".join(f"{name}:{value}" for name, value in settings.items() if value)
+    return Signature(settings)

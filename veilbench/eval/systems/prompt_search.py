@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from veilbench.eval.context import Context
-from veilbench.eval.llms import sample
+from veilbench.eval.systems.llms import sample
 from veilbench.eval.text_metrics import word_cosine
 from veilbench.models.generation.chat import Reply
 from veilbench.models.generation.llm import LLM

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from veilbench.eval.context import Context
-from veilbench.eval.llms import sample
+from veilbench.eval.systems.llms import sample
 from veilbench.models.generation.chat import Message, Reply
 from veilbench.models.generation.llm import LLM
 from veilbench.models.generation.lora import LoraSettings, train_lora
 from veilbench.restoration.llm.rewriting import Examples, Prompt, rewrite
+from veilbench.results.signature import Signature
 
 ZERO_SHOT, FIVE_SHOT, FINE_TUNED = SETTINGS = ("Zero-shot", "Five-shot", "LoRA")
 
@@ -27,7 +28,7 @@ class Attempt(NamedTuple):
     runs: list[list[Reply]]
     """The replies for each seed."""
     as_in_paper: bool
-    signature: str
+    signature: Signature
     note: str = ""
 
 
@@ -45,14 +46,14 @@ _BRIEF_PLAN = _Plan((42,), LoraSettings(epochs=2, batch_size=1, learning_rate=5e
 def attempts(context: Context, llm: LLM, task: Task, texts: Sequence[str]) -> Iterator[Attempt]:
     """Examples and training rows come from `train` alone. Only a local model can be fine-tuned."""
     plan = _plan(context)
-    seeds = f"seeds:{','.join(map(str, plan.seeds))}"
+    seeds = Signature({"seeds": plan.seeds})
 
     def run(model: LLM, examples: Examples = ()) -> list[Reply]:
         return rewrite(model, [task.prompt_for(text, examples) for text in texts])
 
     # A copy, so that its weights are freed before training loads its own.
     prompted = replace(llm)
-    yield Attempt(ZERO_SHOT, [run(prompted)], True, "")
+    yield Attempt(ZERO_SHOT, [run(prompted)], True, Signature())
     runs = [run(prompted, _pairs(context, task, "train", 5, seed)) for seed in plan.seeds]
     del prompted
     yield Attempt(FIVE_SHOT, runs, plan.seeds == _PAPER_PLAN.seeds, seeds)
@@ -69,12 +70,19 @@ def attempts(context: Context, llm: LLM, task: Task, texts: Sequence[str]) -> It
     note = f"validation loss from {', '.join(falls)}"
     if left_out := trained[0].left_out:
         note += f"; {left_out} over-long examples left out"
+    settings = {
+        "train": len(train),
+        "validation": len(validation),
+        "epochs": plan.lora.epochs,
+        "batch": plan.lora.batch_size,
+        "lr": plan.lora.learning_rate,
+        "rank": plan.lora.rank,
+    }
     yield Attempt(
         FINE_TUNED,
         [run(replace(llm, adapter=result.adapter)) for result in trained],
         plan == _PAPER_PLAN,
-        f"{seeds}|train:{len(train)}|validation:{len(validation)}|epochs:{plan.lora.epochs}"
-        f"|batch:{plan.lora.batch_size}|lr:{plan.lora.learning_rate:g}|rank:{plan.lora.rank}",
+        seeds + Signature(settings),
         note,
     )
 

@@ -7,14 +7,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from veilbench.errors import VeilbenchError
-from veilbench.eval.columns import NotRun
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled
 from veilbench.eval.metrics import Floats
 from veilbench.eval.options import public_name, recorded_command
-from veilbench.eval.predictions import Scorer
 from veilbench.eval.profiles import Protocol
-from veilbench.eval.weights import fine_tuned
+from veilbench.eval.systems.detectors import NotRun
+from veilbench.eval.systems.predictions import Scorer
+from veilbench.eval.systems.weights import fine_tuned, has_weights
 from veilbench.models.revision import ModelUnavailable
 
 if TYPE_CHECKING:
@@ -36,6 +36,9 @@ def model_scorer(
     if train and protocol.training_sets and train.set_name not in protocol.training_sets:
         raise _left_for_later(context, train)
     settings, labels = protocol.training, context.options.toxic_labels
+    fine_tunes = train and settings and not protocol.frozen
+    if fine_tunes and not context.options.may_train and not has_weights(signature):
+        raise NotRun("Its weights were not kept.")
     classifier: Classifier
     refitted = None
     with _or_not_run(context, source):

@@ -1,0 +1,1 @@
+"""Each table is laid out once (`sections`), and rendered as HTML, Markdown and LaTeX."""

@@ -1,0 +1,1 @@
+"""What the tables compare: classifiers, restorers and language models."""
