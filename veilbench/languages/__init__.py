@@ -1,0 +1,1 @@
+"""One record for each language, and which language a text is in."""
