@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 
 from tests.support.hub import Repository, running_hub
 from tests.support.openai_mock import asked_text, completion, error, openai_mock, rewriting
-from tests.support.tables import obfuscated, read_rows, run, write_csv, write_jsonl
+from tests.support.tables import obfuscated, read_rows, run, write_csv, write_jsonl, write_xlsx
 from veilbench import Edit, apply_edits, obfuscate
+from veilbench.files.formats.registry import FORMATS
 
+TABLES = [format for format in FORMATS if format != "lines"]
 RECIPE = ("--recipe", "en/substitution")
 TEXTS = ["you idiot", 'a "total", loser\nreally', "", "NA", "½ - 7", "bad\rtab\t", *["jerk"] * 6]
 ROWS = [{"id": f"{number:03}", "text": text} for number, text in enumerate(TEXTS)]
@@ -28,6 +30,11 @@ def write(path, rows=ROWS):
         return path
     if path.suffix == ".jsonl":
         return write_jsonl(path, rows)
+    if path.suffix == ".json":
+        path.write_text(json.dumps(rows, indent=2))
+        return path
+    if path.suffix == ".xlsx":
+        return write_xlsx(path, Sheet1=[rows[0], *(row.values() for row in rows)])
     delimiter = "\t" if path.suffix == ".tsv" else ","
     return write_csv(path, [rows[0], *(row.values() for row in rows)], delimiter=delimiter)
 
@@ -43,8 +50,8 @@ def piped(content, *arguments):
     return subprocess.run(command, input=content.encode(), capture_output=True, check=True).stdout
 
 
-@pytest.mark.parametrize("source", ["csv", "tsv", "jsonl", "parquet"])
-@pytest.mark.parametrize("target", ["csv", "tsv", "jsonl", "parquet"])
+@pytest.mark.parametrize("source", TABLES)
+@pytest.mark.parametrize("target", TABLES)
 def test_every_format_gives_the_rows_of_the_python_call(tmp_path, small_batches, source, target):
     rows = obfuscated(write(tmp_path / f"in.{source}"), tmp_path / f"out.{target}")
     assert rows == list(map(expected, ROWS))
@@ -124,10 +131,12 @@ def test_parquet_keeps_its_types_nulls_and_metadata(tmp_path):
     assert cells == [str(2**63 + 1), "2024-01-02 00:00:00+00:00", "1.10", "0.1", '["a"]', "/w=="]
 
 
-@pytest.mark.parametrize("name", ["in.csv", "in.parquet", "in.jsonl"])
+@pytest.mark.parametrize("name", ["in.csv", "in.parquet", "in.jsonl", "in.json", "in.xlsx"])
 def test_a_table_with_no_rows_still_gets_its_columns(tmp_path, name):
     (tmp_path / "in.csv").write_text("text\n")
     (tmp_path / "in.jsonl").write_text("")
+    (tmp_path / "in.json").write_text("[ ]")
+    write_xlsx(tmp_path / "in.xlsx", Sheet1=[["text"]])
     pq.write_table(pa.table({"text": pa.array([], pa.string())}), tmp_path / "in.parquet")
     assert obfuscated(tmp_path / name, out := tmp_path / "out.parquet") == []
     assert pq.read_schema(out).names[-2:] == ["obfuscated", "obfuscated_edits"]
@@ -140,7 +149,7 @@ def test_repeated_and_empty_headers_stay_in_a_csv(tmp_path, refusal):
     assert "named 'a'" in refusal("obfuscate", source, *RECIPE, "--out", tmp_path / "out.jsonl")
 
 
-@pytest.mark.parametrize("target", ["csv", "jsonl", "parquet"])
+@pytest.mark.parametrize("target", ["csv", "xlsx", "json", "parquet"])
 def test_variants_are_independent_draws_in_row_order(tmp_path, target):
     text = "you are such a stupid idiot and a total loser"
     source = write(tmp_path / "in.csv", [{"id": "a", "text": text}, {"id": "b", "text": ""}])
@@ -166,7 +175,8 @@ def test_standard_input_is_lines_or_a_table(tmp_path):
     assert piped("you idiot\n\n½").decode() == f"{disguised}\n\n½\n"
     table = piped("id;Text\n007;you idiot\n", "--column", "text").decode()
     assert table.startswith("id,Text,obfuscated,obfuscated_edits\n007,you idiot,")
-    piped('{"text": "you idiot"}\n{"late": 1}\n', "--out", out := tmp_path / "out.csv")
+    out = tmp_path / "out.csv"
+    piped('{"text": "you idiot"}\n{"late": 1}\n', "--format", "jsonl", "--out", out)
     assert [row["late"] for row in read_rows(out)] == ["", "1"]
 
 

@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 from hypothesis import given
@@ -8,8 +9,9 @@ from tests.support.tables import write_csv
 from veilbench import VeilbenchError
 from veilbench.files.column_names import find_column
 from veilbench.files.options import ReadOptions
-from veilbench.files.read.labels import binary_labels
-from veilbench.files.read.table import read_table
+from veilbench.files.read.shards import find_shards
+from veilbench.files.read.table import Wanted, read_columns
+from veilbench.models.label_values import binary_labels
 
 CLEAN = 'id,text\n007,"you clown, 바보"\nNA,"two\nlines"\nnull,\n'
 ROWS = [
@@ -23,7 +25,12 @@ SEMICOLONS = 'id;text\n007;you clown, 바보\nNA;"two\nlines"\nnull;\n'
 def read(tmp_path, content, name="rows.csv", **options):
     path = tmp_path / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_table(path, ReadOptions(**options)).to_pylist()
+    shards = find_shards(path, ReadOptions(**options))
+    return [row for batch in shards[0].batches() for row in batch.table().to_pylist()]
+
+
+def texts(source, options=None):
+    return read_columns(source, [Wanted("text")], options)[0].values
 
 
 @pytest.mark.parametrize(
@@ -42,6 +49,16 @@ def read(tmp_path, content, name="rows.csv", **options):
         ("Comments of May\n" + CLEAN, {"skip_lines": 1}),
         (CLEAN.encode("cp949"), {"encoding": "cp949"}),
         (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
+        (CLEAN.encode("utf-16"), {}),
+        (("\ufeff" + CLEAN).encode("utf-16-be"), {}),
+        (SEMICOLONS.replace(";", "\t").encode("utf-16"), {"name": "a.txt", "format": "tsv"}),
+        (gzip.compress(CLEAN.encode("utf-16"), mtime=0), {"name": "rows.csv.gz"}),
+        (json.dumps(ROWS), {"name": "a.json"}),
+        (
+            ("\n" + json.dumps(ROWS, indent=2)).replace("\n", "\r\n").encode("utf-16"),
+            {"name": "a.json"},
+        ),
+        ("\n".join(map(json.dumps, ROWS)), {"name": "a.json"}),
         (gzip.compress(CLEAN.encode(), mtime=0), {"name": "rows.csv.gz"}),
         (CLEAN, {"name": "ROWS.CSV"}),
         (CLEAN, {"name": "export", "format": "csv"}),
@@ -55,8 +72,6 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content, opti
     ("content", "name", "message"),
     [
         (CLEAN.encode("cp949"), "a.csv", "Line 2 is not utf-8.*--encoding cp949"),
-        (CLEAN.encode("utf-16"), "a.csv", "Line 1 is not utf-8.*utf-16"),
-        ("you clown\n".encode("utf-16-le"), "a.txt", "zero bytes.*utf-16"),
         ('id,text\n1,ok\n2,"never closed\n3,lost\n', "a.csv", "line 3 has a quote that is not"),
         ('id\ttext\n1\t"nice" he said\n', "a.tsv", "line 2.*--no-quotes"),
         ('id\ttext\n1\t"open\n2\tshut"\n', "a.tsv", "Lines 2 to 3.*--quotes or --no-quotes"),
@@ -64,13 +79,18 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, content, opti
         ("id,text,label\n1,you\nclown,1\n", "a.csv", "Line 2 has 2 cell"),
         ("Report\n" + CLEAN, "a.csv", "--skip-lines"),
         ("Comments,\n" + CLEAN, "a.csv", "title, pass --skip-lines"),
-        ("", "a.csv", "a.csv: It is empty"),
+        ("", "a.csv", "It is empty"),
         ('{"text": "a"}\n\n{"text": \n', "a.jsonl", "Line 3 is not valid JSON"),
-        ('[{"text": "a"}]', "a.json", "Line 1 is not a JSON object.*jq"),
+        ('[{"text": "a"}]', "a.jsonl", "Line 1 is not a JSON object.*--format json"),
+        ('\n[{"text": "a"},\n"b"]', "a.json", "Expecting an object: line 3"),
+        ('[{"text": "a"}\n{"text": "b"}]', "a.json", "Expecting ','"),
+        ('[{"text": "a"},', "a.json", "not one JSON array"),
+        ('[{"text": "a"}]\n[{"text": "b"}]', "a.json", "Extra data"),
         ('{"id": 1}\n{"id": "x"}\n', "a.jsonl", "'id' do not fit one column type"),
         (CLEAN, "a.parquet", "cannot be read as Parquet"),
-        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "a.csv.gz", "a.csv.gz: It cannot be read"),
-        (CLEAN, "a.xlsx", "CSV UTF-8"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "a.csv.gz", "It cannot be read"),
+        (CLEAN, "a.xlsx", "cannot be read as an Excel workbook"),
+        (CLEAN, "a.xls", "Save it as .xlsx"),
         (CLEAN, "a.dat", "--format"),
     ],
 )
@@ -111,12 +131,12 @@ def test_a_folder_is_read_in_natural_order_without_its_bookkeeping(tmp_path):
         write_csv(tmp_path / name, [["text"], [name]])
     (tmp_path / "README.md").write_text("About")
     expected = ["part-2.csv", "part-10.csv", "sub/part-1.csv"]
-    assert read_table(tmp_path)["text"].to_pylist() == expected
+    assert texts(tmp_path) == expected
 
     (tmp_path / "LICENSE.txt").write_text("Terms")
     with pytest.raises(VeilbenchError, match=r"several formats.*--format"):
-        read_table(tmp_path)
-    assert read_table(tmp_path, ReadOptions("csv"))["text"].to_pylist() == expected
+        texts(tmp_path)
+    assert texts(tmp_path, ReadOptions("csv")) == expected
 
 
 def test_a_mistyped_path_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
@@ -124,13 +144,13 @@ def test_a_mistyped_path_is_not_taken_for_a_hub_id(tmp_path, monkeypatch):
     (tmp_path / "data").mkdir()
     for name in ("data/shrads", "dtaa/rows.csv", "rows"):
         with pytest.raises(VeilbenchError, match="no file or folder"):
-            read_table(name)
+            texts(name)
 
 
 @given(st.lists(st.tuples(st.text(st.characters(codec="utf-8")), st.just("x")), max_size=5))
 def test_any_cell_survives_reading(tmp_path_factory, rows):
     path = write_csv(tmp_path_factory.getbasetemp() / "any.csv", [("text", "other"), *rows])
-    assert read_table(path)["text"].to_pylist() == [text for text, _ in rows]
+    assert texts(path) == [text for text, _ in rows]
 
 
 @pytest.mark.parametrize(
@@ -198,12 +218,35 @@ def test_unclear_labels_stop_with_the_choices(values, options):
         binary_labels(values, **options)
 
 
-def test_a_table_in_a_txt_file_is_not_read_as_plain_lines(tmp_path):
-    assert read(tmp_path, "id\tText\n007\tyou clown\n", "a.txt") == [
-        {"id": "007", "Text": "you clown"}
-    ]
-    assert read(tmp_path, "text\n", "a.txt") == [{"text": "text"}]
-    assert read(tmp_path, "fine, text me\n", "a.txt") == [{"text": "fine, text me"}]
+@pytest.mark.parametrize("first", ["hello, comment", "id\ttext", '{"text": "a"}', "text"])
+def test_a_txt_file_is_always_plain_lines(tmp_path, first):
+    assert read(tmp_path, f"{first}\nbye\n", "a.txt") == [{"text": first}, {"text": "bye"}]
+
+
+def test_a_txt_file_with_tabs_gets_a_hint(tmp_path, caplog):
+    read(tmp_path, "id\ttext\n", "a.txt", format="lines")
+    assert not caplog.text
+    read(tmp_path, "id\ttext\n", "a.txt")
+    assert "--format tsv" in caplog.text
+
+
+def test_the_name_tsv_decides_the_delimiter(tmp_path):
+    assert read(tmp_path, "text, raw\nwell, no\n", "a.tsv") == [{"text, raw": "well, no"}]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.txt", {"delimiter": ";"}, "--delimiter does not apply"),
+        ("a.csv", {"sheet": "May"}, "--sheet does not apply"),
+        ("a.csv", {"delimiter": ";;"}, "not one character"),
+        ("a.csv", {"skip_lines": -1}, "0 or more"),
+        ("a.csv", {"format": "cvs"}, "Unknown format"),
+    ],
+)
+def test_an_option_that_makes_no_sense_is_refused(tmp_path, name, options, message):
+    with pytest.raises(VeilbenchError, match=message):
+        read(tmp_path, CLEAN, name, **options)
 
 
 def test_quotes_are_not_stripped_from_a_tsv_file_that_leaves_others_bare(tmp_path):
@@ -225,15 +268,15 @@ def test_no_shard_of_a_folder_is_left_out_silently(tmp_path, caplog):
     (folder / "b").symlink_to(write_csv(tmp_path / "far/b.csv", [["text"], ["two"]]).parent)
     (folder / "loop").symlink_to(folder)
     (folder / "part-3").touch()
-    assert read_table(folder)["text"].to_pylist() == ["one", "two"]
+    assert texts(folder) == ["one", "two"]
     assert "part-3" in caplog.text
 
     (folder / "c.csv.xz").touch()
     with pytest.raises(VeilbenchError, match=r"c\.csv\.xz may hold rows"):
-        read_table(folder)
+        texts(folder)
     (folder / "d.csv").symlink_to("gone")
     with pytest.raises(VeilbenchError, match=r"d\.csv: It cannot be read"):
-        read_table(folder, ReadOptions(format="csv"))
+        texts(folder, ReadOptions(format="csv"))
 
 
 @pytest.mark.parametrize(

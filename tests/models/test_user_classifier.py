@@ -107,6 +107,7 @@ def test_a_folder_and_its_pipeline_agree_and_long_texts_are_counted(tmp_path, fp
         (labelled(toxic=0.9, neutral=0.1), None, "top_k=None"),
         (labelled(hate=0.6, offensive=0.6, neutral=0.6), None, "top_k=None"),
         ([0.0, 1.0], ["0"], "contradicts"),
+        (["1", "0.93"], ["1"], "contradicts"),
     ],
 )
 def test_answers_that_could_be_read_upside_down_are_refused(answers, chosen, message):

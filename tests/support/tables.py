@@ -7,8 +7,11 @@ import signal
 from dataclasses import dataclass
 from pathlib import Path
 
+import openpyxl
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
+from openpyxl.utils.escape import unescape
 
 from veilbench.cli.main import main
 from veilbench.errors import VeilbenchError
@@ -27,21 +30,36 @@ def write_jsonl(path, rows):
     return path
 
 
+def write_xlsx(path, **sheets):
+    """With shared strings and escaped control characters, as Excel saves it."""
+    with xlsxwriter.Workbook(path, {"strings_to_formulas": False}) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return path
+
+
 def read_rows(path):
     """Read with none of our code, and with edits as lists in every format."""
     if path.suffix == ".parquet":
         return pq.read_table(path).to_pylist()
-    with path.open(encoding="utf-8", newline="") as file:
-        if path.suffix == ".jsonl":
-            return list(map(json.loads, file))
-        rows = csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ",")
-        return [
-            {
-                name: json.loads(cell) if name.endswith("_edits") else cell
-                for name, cell in row.items()
-            }
-            for row in rows
-        ]
+    if path.suffix == ".json":
+        return json.loads(path.read_bytes())
+    if path.suffix == ".jsonl":
+        return list(map(json.loads, path.read_bytes().splitlines()))
+    if path.suffix == ".xlsx":
+        names, *lines = openpyxl.load_workbook(path).active.values
+        cells = (
+            [unescape(c) if isinstance(c, str) else "" if c is None else c for c in line]
+            for line in lines
+        )
+        rows = [dict(zip(names, line, strict=True)) for line in cells]
+    else:
+        with path.open(encoding="utf-8", newline="") as file:
+            rows = list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
+    lists = ("_edits", "_confidences")
+    return [{k: json.loads(v) if k.endswith(lists) else v for k, v in row.items()} for row in rows]
 
 
 def run(*arguments):

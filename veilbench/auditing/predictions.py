@@ -5,15 +5,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from veilbench.auditing.answers import AnswerReader
-from veilbench.errors import VeilbenchError
-from veilbench.files.batch import Batch, CellBatch, grouped
-from veilbench.files.column_names import listed, matching_columns
-from veilbench.files.formats.registry import format_of
+from veilbench.errors import VeilbenchError, listed
+from veilbench.files.batch import Batch
+from veilbench.files.column_names import matching_columns
 from veilbench.files.options import ReadOptions
 from veilbench.files.read.shards import find_shards, naming
-from veilbench.files.write.output import write_pieces
-from veilbench.files.write.rendering import render_unchanged
+from veilbench.files.write.table import write_rows
+from veilbench.models.answers import AnswerReader
 
 _SCORE_NAMES = ("score", "probability", "prob", "prediction", "pred", "toxicity", "toxic", "label")
 
@@ -25,9 +23,6 @@ def text_id(text: str) -> str:
 
 def write_texts(path: Path, texts: Iterable[str]) -> int:
     """Write each distinct text once, with its id, and return their number."""
-    format = format_of(path)
-    if format is None or format == "lines":
-        raise VeilbenchError(f"End the name {path} in .jsonl, .parquet, .csv or .tsv.")
     seen: set[str] = set()
 
     def rows() -> Iterable[list[str]]:
@@ -36,10 +31,7 @@ def write_texts(path: Path, texts: Iterable[str]) -> int:
                 seen.add(key)
                 yield [key, text]
 
-    groups = grouped(rows(), lambda row: len(row[1]))
-    batches = (CellBatch(format, ["id", "text"], group) for group in groups)
-    write_pieces(path, format, render_unchanged(batches, format))
-    return len(seen)
+    return write_rows(path, ["id", "text"], rows())
 
 
 class PredictionsScorer:
@@ -53,7 +45,7 @@ class PredictionsScorer:
         answers: list[Any] = []
         for shard in find_shards(source, ReadOptions()):
             with naming(shard.name):
-                for batch in shard.batches("id"):
+                for batch in shard.batches():
                     column = batch.find(score_column, option="--score-column", usual=_SCORE_NAMES)
                     values = batch.values(column)
                     if None in values or "" in values:

@@ -12,9 +12,9 @@ from typing import Any
 from veilbench.errors import VeilbenchError
 from veilbench.files.column_names import LABEL_NAMES, find_column
 from veilbench.files.options import ReadOptions
-from veilbench.files.read.labels import binary_labels
 from veilbench.files.read.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
 from veilbench.files.read.texts import texts_in
+from veilbench.models.label_values import binary_labels
 from veilbench.text.randomness import keyed_rank
 
 # Tokenizers fail on half a character, which a tweet cut inside an emoji ends with.
@@ -54,7 +54,7 @@ def load_rows(
     for shard in find_shards(data, read) if is_named else [_in_memory(data, column, label)]:
         with naming(shard.name):
             before = len(texts)
-            for batch in shard.batches(column):
+            for batch in shard.batches():
                 if len(texts) == before:
                     text_column = batch.find(column)
                     label_column = batch.find(label, **_LABEL_CHOICE)

@@ -119,7 +119,7 @@ def _settings(options: argparse.Namespace) -> "Settings":
 def _print_summary(result: "Audit") -> None:
     from veilbench.auditing.plan import CLEAN, Condition
     from veilbench.auditing.report import by_harm
-    from veilbench.files.column_names import listed
+    from veilbench.errors import listed
 
     rows = result.rows
     left_out = f"; {rows.skipped:,} left out for an empty text or label" if rows.skipped else ""

@@ -2,11 +2,11 @@
 
 import argparse
 
-from veilbench.files.formats.registry import FORMATS
+from veilbench.files.formats.registry import FORMATS, SUFFIXES
 from veilbench.files.options import ReadOptions
 
 INPUT_HELP = (
-    "a CSV, TSV, JSON Lines, Parquet or plain-text file, a folder of them, "
+    f"a file ({', '.join(suffixes[0] for suffixes in SUFFIXES.values())}), a folder of them, "
     "a Hub dataset (owner/name), or - for standard input"
 )
 
@@ -15,9 +15,8 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument("--format", choices=FORMATS, help="default: from the file's name")
     group.add_argument("--encoding", default="utf-8", help="such as cp949 (default: utf-8)")
-    group.add_argument(
-        "--delimiter", type=_delimiter, metavar="CHAR", help="default: from the header line"
-    )
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook that has several")
+    group.add_argument("--delimiter", metavar="CHAR", help="default: from the header line")
     group.add_argument(
         "--quotes",
         action=argparse.BooleanOptionalAction,
@@ -39,6 +38,7 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
         options.skip_lines,
         options.config,
         options.split,
+        options.sheet,
     )
 
 
@@ -46,10 +46,3 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
-
-
-def _delimiter(text: str) -> str:
-    delimiter = "\t" if text in ("\\t", "tab") else text
-    if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise argparse.ArgumentTypeError(f"{text!r} is not one character, such as ; or tab")
-    return delimiter

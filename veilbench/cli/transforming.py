@@ -82,6 +82,13 @@ def run_transform(
     if options.out:
         changed = f"{counts.changed - counts.unusable:,} of {counts.rows:,} rows"
         print(f"Wrote {options.out}. This run changed {changed}.", file=sys.stderr)
+    if counts.absent:
+        column = repr(options.column) if options.column else "text column"
+        print(
+            f"{counts.absent:,} of {counts.rows // variants:,} rows have no {column}, and were "
+            f"written with {options.output_column} empty.",
+            file=sys.stderr,
+        )
     if counts.unusable:
         raise VeilbenchError(
             f"{counts.unusable:,} of {counts.rows:,} rows got no usable reply and were written "

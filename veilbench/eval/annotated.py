@@ -6,8 +6,8 @@ from typing import NamedTuple
 from veilbench.errors import VeilbenchError
 from veilbench.files.column_names import find_column
 from veilbench.files.options import ReadOptions
-from veilbench.files.read.labels import binary_labels
 from veilbench.files.read.table import read_table
+from veilbench.models.label_values import binary_labels
 from veilbench.text.limits import check_text
 
 

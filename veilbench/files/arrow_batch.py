@@ -1,17 +1,16 @@
-"""Typed tables: Parquet files and Arrow data."""
+"""Rows with typed columns, from Parquet files, the Hub and tables in memory."""
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, cast
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.batch import BATCH_CHARACTERS, BATCH_ROWS, Batch, to_cell
+from veilbench.files import nested
+from veilbench.files.batch import Batch, to_cell
 from veilbench.files.column_names import require_distinct
 
 
@@ -30,12 +29,25 @@ class ArrowBatch(Batch):
         return self.of(self.data[start:stop])
 
     def values(self, name: str) -> list[Any]:
-        return _python_values(self.data[name], name)
+        if name in self.names:
+            return _python_values(self.data[name], name)
+        top = name.partition(".")[0]
+        return [nested.value_at({top: value}, name) for value in self.values(top)]
+
+    def find(self, wanted: str | None, **choice: Any) -> str:
+        inside = [field.name for field in self.data.schema if field.type.num_fields]
+        rows = ({name: value} for name in inside for value in self.values(name))
+        return nested.find(self.names, rows, wanted, **choice)
 
     def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
         self.require_columns(names)
         require_distinct(names)
         return list(zip(*(_cells(self.data[name], name) for name in names), strict=True))
+
+    def typed_cells(self, names: list[str]) -> Sequence[Sequence[Any]]:
+        self.require_columns(names)
+        require_distinct(names)
+        return list(zip(*map(self.json_values, names), strict=True))
 
     def json_values(self, name: str) -> list[Any]:
         column = self.data[name]
@@ -101,28 +113,3 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_finite, value))
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def parquet_rows(path: Path) -> int | None:
-    try:
-        return int(pq.read_metadata(path).num_rows)
-    except (pa.ArrowException, OSError):
-        return None  # Reading the rows will say what is wrong.
-
-
-def parquet_batches(path: Path) -> Iterator[ArrowBatch]:
-    try:
-        # A buffer in place of read-ahead keeps memory flat, however large a row group is.
-        with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
-            if not file.metadata.num_rows:
-                yield ArrowBatch.of(file.schema_arrow.empty_table())
-            for index in range(file.num_row_groups):
-                group = file.metadata.row_group(index)
-                fitting = BATCH_CHARACTERS * group.num_rows // max(group.total_byte_size, 1)
-                size = min(max(fitting, 1), BATCH_ROWS)
-                for rows in file.iter_batches(size, [index], use_threads=False):
-                    yield ArrowBatch.of(pa.Table.from_batches([rows]))
-    except (pa.ArrowException, OSError) as error:
-        raise VeilbenchError(
-            f"It cannot be read as Parquet ({error}). If it is in another format, pass --format."
-        ) from None

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from veilbench.errors import VeilbenchError
-from veilbench.files.column_names import find_column, listed, require_distinct
+from veilbench.errors import VeilbenchError, listed
+from veilbench.files.column_names import find_column, require_distinct
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,16 +32,8 @@ def to_cell(value: object) -> str:
     return to_json(value) if isinstance(value, bool | list | dict) else _plain(value)
 
 
-@dataclass
-class Batch(ABC):
-    format: str
-    names: list[str]
-
-    @abstractmethod
-    def __len__(self) -> int: ...
-
-    @abstractmethod
-    def part(self, start: int, stop: int) -> "Batch": ...
+class Rows(ABC):
+    """Rows in each of the shapes that a format may write them in."""
 
     @abstractmethod
     def values(self, name: str) -> list[Any]: ...
@@ -50,8 +42,27 @@ class Batch(ABC):
     def cells(self, names: list[str]) -> Sequence[Sequence[str]]:
         """Each row as the cells of a CSV file whose header is `names`."""
 
+    def typed_cells(self, names: list[str]) -> Sequence[Sequence[Any]]:
+        """The same, but numbers stay numbers."""
+        return self.cells(names)
+
+    @abstractmethod
+    def json_objects(self) -> list[str]: ...
+
     @abstractmethod
     def table(self, schema: "pa.Schema | None" = None) -> "pa.Table": ...
+
+
+@dataclass
+class Batch(Rows):
+    format: str
+    names: list[str]
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def part(self, start: int, stop: int) -> "Batch": ...
 
     def json_values(self, name: str) -> list[Any]:
         return self.values(name)
@@ -68,6 +79,10 @@ class Batch(ABC):
     def find(self, wanted: str | None, **choice: Any) -> str:
         return find_column(self.names, wanted, **choice)
 
+    def absent(self, name: str) -> int:
+        """The number of rows that lack the column altogether."""
+        return 0
+
     def require_columns(self, names: list[str]) -> None:
         if sorted(names) != sorted(self.names):
             raise VeilbenchError(
@@ -78,7 +93,7 @@ class Batch(ABC):
 
 @dataclass
 class CellBatch(Batch):
-    """Rows of a CSV, TSV or plain file. Every cell is a string and is never interpreted."""
+    """Rows of a CSV, TSV, Excel or plain file. Every cell is a string and is never interpreted."""
 
     rows: list[list[str]]
 
@@ -114,11 +129,11 @@ class CellBatch(Batch):
             return super().find(wanted, **choice)
         except VeilbenchError as error:
             hint = (
-                "It was read as plain lines; for a table, pass --format csv or --format tsv."
+                "It was read as plain lines; for columns, pass --format csv, tsv or json."
                 if self.format == "lines"
                 else "If that is not the header, see --skip-lines, --delimiter and --format."
             )
-            raise VeilbenchError(f"{error} {hint}") from None
+            raise type(error)(f"{error} {hint}") from None
 
 
 def grouped(rows: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:

@@ -50,14 +50,16 @@ class AnswerReader:
         if isinstance(first, dict):
             return self._by_label(answers)
         numbers = _numbers(answers)
-        if numbers is None or ((self._chosen or self._classes) and _are_classes(answers, numbers)):
+        if numbers is None or (self._classes and not isinstance(first, float)):
             return self._decisions(answers)
-        if "0" in (self._chosen or ()):
+        if not self._chosen:
+            return list(map(_probability, numbers))
+        if isinstance(first, float) or not all(map(float.is_integer, numbers)):
             raise VeilbenchError(
-                f"The model's numbers are read as the probability of being toxic, which {_OPTION} "
-                "0 contradicts. Return 1 - p, or class numbers as integers."
+                f"The model's numbers are probabilities of being toxic, which {_OPTION} "
+                "contradicts. Leave it out, or return class numbers as integers."
             )
-        return list(map(_probability, numbers))
+        return self._decisions(answers)
 
     def _by_top_label(self, answers: list[dict[str, Any]]) -> list[float]:
         labels = [answer["label"] for answer in answers]
@@ -98,10 +100,6 @@ def _numbers(answers: list[Any]) -> list[float] | None:
         # A spreadsheet in much of Europe writes 0,93.
         return [float(a.replace(",", ".") if isinstance(a, str) else a) for a in answers]
     return None
-
-
-def _are_classes(answers: list[Any], numbers: list[float]) -> bool:
-    return not isinstance(answers[0], float) and all(map(float.is_integer, numbers))
 
 
 def _probability(value: Any) -> float:

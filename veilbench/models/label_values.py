@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from veilbench.errors import VeilbenchError, listed
 from veilbench.models.labels import toxic_outputs
@@ -13,6 +13,7 @@ _YES_OR_NO = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
 _NO_LABEL = {"nan", "null", "n/a", "#n/a"}
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """The form in which labels and column names are compared."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())

@@ -3,6 +3,7 @@
 They are built from buffers, since `pa.array` imports pandas, which doubles a short command's time.
 """
 
+import math
 from array import array
 from collections.abc import Iterable, Sequence, Sized
 from contextlib import suppress
@@ -56,6 +57,13 @@ def edits_array(rows: Sequence[Sequence[Edit]]) -> pa.Array:
     ]
     edits = pa.StructArray.from_arrays(fields, type=_EDIT_TYPE)
     return pa.ListArray.from_arrays(_offsets(rows), edits)
+
+
+def confidences_array(rows: Sequence[Sequence[float | None]]) -> pa.Array:
+    flat = array("d", [math.nan if p is None else p for p in chain.from_iterable(rows)])
+    values = pa.Array.from_buffers(pa.float64(), len(flat), [None, pa.py_buffer(flat)])
+    known = pc.if_else(pc.is_nan(values), pa.nulls(len(flat), pa.float64()), values)
+    return pa.ListArray.from_arrays(_offsets(rows), known)
 
 
 def _offsets(items: Iterable[Sized]) -> pa.Array:

@@ -14,8 +14,8 @@ from veilbench.builders.splitting import hold_out
 from veilbench.errors import VeilbenchError
 from veilbench.files.column_names import LABEL_NAMES, find_column
 from veilbench.files.options import ReadOptions
-from veilbench.files.read.labels import binary_labels
 from veilbench.files.read.table import read_table
+from veilbench.models.label_values import binary_labels
 from veilbench.obfuscation.api import obfuscate_batch
 from veilbench.storage.layout import LABEL, Column, Config, edits_column, text_column
 from veilbench.storage.release import Tables

@@ -1,134 +1,123 @@
-"""CSV and TSV. The parser is strict, so a stray quote cannot swallow rows unnoticed."""
+"""CSV. The parser is strict, so a stray quote cannot swallow rows unnoticed."""
 
 import csv
-import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, BinaryIO
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.batch import CellBatch, grouped
-from veilbench.files.formats.decoding import MAX_LINE
-from veilbench.files.formats.registry import DELIMITERS
-from veilbench.files.options import ReadOptions
+from veilbench.files.batch import Batch, Rows
+from veilbench.files.formats.base import Format, Header, Source
+from veilbench.files.formats.decoding import MAX_LINE, read_lines
+from veilbench.files.formats.grid import NumberedRows, grid_batches
 
-_CANDIDATES = ",;\t|"
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\s*')
-_ENCLOSING_QUOTE = re.compile(r'(?:^|\t)"')
-
-log = logging.getLogger(__name__)
-
-
-def header_delimiter(header: str, default: str) -> str:
-    unquoted = re.sub(r'"[^"]*"', "", header)
-    return max(default + _CANDIDATES, key=unquoted.count)
+# Apostrophes that a text already has are counted in, so that the guard can be undone exactly.
+_FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
-def delimited_batches(
-    lines: Iterator[str], format: str, options: ReadOptions, origin: str
-) -> Iterator[CellBatch]:
-    delimiter = options.delimiter
-    skipped = options.skip_lines
-    for header in lines:
-        if declared := _EXCEL_DELIMITER_LINE.fullmatch(header):
-            delimiter = delimiter or declared[1]
-        elif header.strip().strip(_CANDIDATES + '" '):
-            break
-        skipped += 1
-    else:
-        raise VeilbenchError("It is empty: a table needs at least a header line.")
-    delimiter = delimiter or header_delimiter(header, DELIMITERS[format])
-    rows = _rows(chain([header], lines), delimiter, options.quotes, skipped, origin)
-    names = next(rows)
-    for group in grouped(rows, lambda row: sum(map(len, row))):
-        if len(names) > 1 and not any(names[1:]) and group and all(group[0]):
-            raise VeilbenchError(
-                f"Line {skipped + 1} names only the first of {len(names)} columns. Name the others "
-                "or, if it is a title, pass --skip-lines with the number of lines above the header."
-            )
-        yield CellBatch(format, names, group)
+def guard(cell: str) -> str:
+    """An apostrophe in front stops a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _rows(
-    lines: Iterator[str], delimiter: str, quotes: bool | None, skipped: int, origin: str
-) -> Iterator[list[str]]:
-    """The header, then every row that is not blank."""
+def _unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+class Csv(Format):
+    name = "csv"
+    delimiters = ",;\t|"
+    """The first is written. Excel saves with the others, depending on its language."""
+    options = ("delimiter", "quotes")
+
+    def read(self, source: Source) -> Iterator[Batch]:
+        rows = self._rows(source)
+        if source.options.guarded:
+            rows = ((number, list(map(_unguard, row))) for number, row in rows)
+        return grid_batches(rows, self.name, source.name, "Line")
+
+    def _rows(self, source: Source) -> NumberedRows:
+        lines = read_lines(source)
+        delimiter, quotes = source.options.delimiter, source.options.quotes
+        above = source.options.skip_lines
+        for header in lines:
+            if declared := _EXCEL_DELIMITER_LINE.fullmatch(header):
+                delimiter = delimiter or declared[1]
+            elif header.strip().strip(',;\t|" '):
+                break
+            above += 1
+        else:
+            return iter(())
+        delimiter = delimiter or max(self.delimiters, key=re.sub(r'"[^"]*"', "", header).count)
+        lines = chain([header], lines)
+        if quotes is None and delimiter == "\t":
+            return _parsed_if_unambiguous(lines, above)
+        return _parsed(lines, delimiter, quotes is not False, above)
+
+    def encode(self, rows: Rows, header: Header) -> bytes:
+        return self._encoded(rows.cells(header.names), header)
+
+    def write(self, file: BinaryIO, chunks: Iterable[bytes], header: Header, scratch: Path) -> None:
+        super().write(file, chain([self._encoded([header.names], header)], chunks), header, scratch)
+
+    def _encoded(self, rows: Iterable[Iterable[str]], header: Header) -> bytes:
+        lines: list[str] = []
+        writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=self.delimiters[0])
+        writer.writerows((map(guard, row) for row in rows) if header.guarded else rows)
+        # Python quotes a carriage return only if its own lines end in one, so cut that off after.
+        return "".join([line[:-2] + "\n" for line in lines]).encode()
+
+
+def _parsed(lines: Iterable[str], delimiter: str, quotes: bool, above: int) -> NumberedRows:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    # Many programs write TSV with no quoting at all, so there a quote may be only a quote.
-    doubtful_quotes = quotes is None and delimiter == "\t"
-    raw: list[str] = []
-    quoted_lines: dict[bool, int] = {}
-    reader = csv.reader(
-        _noting(lines, raw) if doubtful_quotes else lines,
-        delimiter=delimiter,
-        quoting=csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL,
-        strict=True,
-    )
-    last_line = blank = 0
+    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True)
+    number = above + 1
     try:
-        header = next(reader)
-        yield header
-        width, last_line = len(header), reader.line_num
-        repeated_headers = (header, ["\ufeff" + header[0], *header[1:]]) if width > 1 else ()
-        raw.clear()
         for row in reader:
-            line, last_line = skipped + last_line + 1, reader.line_num
-            if not any(map(str.strip, row)) and (width > 1 or not row):
-                blank += 1
-                continue
-            if len(row) != width:
-                raise _ragged(line, len(row), width, skipped + 1)
-            if row in repeated_headers:
-                raise VeilbenchError(
-                    f"Line {line} repeats the header, as when files are joined. Remove it, or "
-                    "give the folder that holds those files."
-                )
-            if doubtful_quotes and skipped + last_line > line and _reads_as_rows(row):
-                raise VeilbenchError(
-                    f"Lines {line} to {skipped + last_line} are one row if quotes enclose cells, "
-                    "and several if they are plain text. Pass --quotes or --no-quotes."
-                )
-            if doubtful_quotes:
-                _require_one_use_of_quotes("".join(raw), line, quoted_lines)
-                raw.clear()
-            yield row
+            yield number, row
+            number = above + reader.line_num + 1
     except csv.Error as error:
         raise VeilbenchError(
-            f"The row on line {skipped + last_line + 1} has a quote that is not closed, or text "
-            f'after a closing quote ({error}). Inside a quoted cell, write a quote as "". '
+            f"The row on line {number} has a quote that is not closed, or text after a closing "
+            f'quote ({error}). Inside a quoted cell, write a quote as "". '
             "If quotes are plain text in this file, pass --no-quotes."
         ) from None
-    if blank:
-        log.warning("%s: skipped %d blank row(s).", origin, blank)
 
 
-def _noting(lines: Iterator[str], seen: list[str]) -> Iterator[str]:
-    for line in lines:
-        if '"' in line:
-            seen.append(line)
-        yield line
+def _parsed_if_unambiguous(lines: Iterable[str], above: int) -> NumberedRows:
+    """Many programs write tabs and never quote. Stop where that reading is as likely as ours."""
+    raw: list[str] = []
+    first_line: dict[bool, int] = {}
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            raw.append(line)
+            yield line
+
+    for number, row in _parsed(noted(), "\t", True, above):
+        if len(raw) > 1 and len(row) > 1 and _each_has(len(row), "".join(raw).split("\n")):
+            raise VeilbenchError(
+                f"Lines {number} to {number + len(raw) - 1} are one row if quotes enclose cells, "
+                "and several if they are plain text. Pass --quotes or --no-quotes."
+            )
+        if '"' in raw[0] and number > above + 1:
+            first_line.setdefault('\t"' in f"\t{raw[0]}", number)
+            if len(first_line) > 1:
+                raise VeilbenchError(
+                    f"Quotes are plain text on line {first_line[False]}, but may enclose a cell on "
+                    f"line {first_line[True]}. Pass --no-quotes to keep them all, or --quotes."
+                )
+        raw.clear()
+        yield number, row
 
 
-def _require_one_use_of_quotes(raw_row: str, line: int, first_lines: dict[bool, int]) -> None:
-    """A writer that leaves one quote bare has enclosed no cell, so we would strip real quotes."""
-    if raw_row:
-        first_lines.setdefault(bool(_ENCLOSING_QUOTE.search(raw_row)), line)
-    if len(first_lines) > 1:
-        raise VeilbenchError(
-            f"Quotes are plain text on line {first_lines[False]}, but may enclose a cell on line "
-            f"{first_lines[True]}. Pass --no-quotes to keep them all, or --quotes."
-        )
+def _each_has(cells: int, lines: list[str]) -> bool:
+    return all(line.count("\t") == cells - 1 for line in lines if line.strip())
 
 
-def _reads_as_rows(row: list[str]) -> bool:
-    lines = "\t".join(row).split("\n")
-    return len(row) > 1 and all(line.count("\t") == len(row) - 1 for line in lines if line.strip())
-
-
-def _ragged(line: int, cells: int, width: int, header_line: int) -> VeilbenchError:
-    return VeilbenchError(
-        f"Line {line} has {cells} cell(s), but the header on line {header_line} has {width}. "
-        "Give every row all its cells, and quote any that holds the delimiter or a line break. "
-        "If a title stands above the header, pass --skip-lines; for another separator, "
-        "--delimiter; for one text on each line, --format lines."
-    )
+FORMAT = Csv()

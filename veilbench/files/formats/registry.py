@@ -1,17 +1,27 @@
-"""The file formats, and the options that say how to read one."""
+"""The list of formats. Each is the module of that name beside this one, loaded on first use."""
 
+from importlib import import_module
 from pathlib import PurePath
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from veilbench.files.formats.base import Format
 
 SUFFIXES = {
     "csv": (".csv",),
     "tsv": (".tsv", ".tab"),
-    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "xlsx": (".xlsx",),
+    "json": (".json",),
+    "jsonl": (".jsonl", ".ndjson"),
     "parquet": (".parquet", ".pq"),
     "lines": (".txt",),
 }
 FORMATS = tuple(SUFFIXES)
 COMPRESSED = (".gz", ".bz2", ".zst")
-DELIMITERS = {"csv": ",", "tsv": "\t"}
+
+
+def load_format(name: str) -> "Format":
+    return cast("Format", import_module(f"veilbench.files.formats.{name}").FORMAT)
 
 
 def uncompressed(path: PurePath) -> PurePath:

@@ -38,7 +38,7 @@ class HubShard:
         described = (self._dataset.info.splits or {}).get(str(self._dataset.split))
         return (described.num_examples or None) if described else None
 
-    def batches(self, column: str | None = None) -> Iterator[ArrowBatch]:
+    def batches(self) -> Iterator[ArrowBatch]:
         dataset, empty = self._dataset, True
         try:
             for table in dataset.with_format("arrow").iter(BATCH_ROWS):

@@ -2,28 +2,34 @@
 
 from dataclasses import dataclass
 from itertools import chain
-from operator import add, itemgetter
+from operator import add, attrgetter, itemgetter
 from typing import NamedTuple, cast
 
 from veilbench import __version__
-from veilbench.errors import VeilbenchError
+from veilbench.errors import VeilbenchError, listed
 from veilbench.files.batch import Batch
-from veilbench.files.column_names import listed, matching_columns
+from veilbench.files.column_names import matching_columns
+from veilbench.files.formats.base import Header
 from veilbench.files.read.texts import keys_in, texts_in
+from veilbench.files.run.result_rows import ResultRows
 from veilbench.files.run.transforms import Transform
-from veilbench.files.write.rendering import Layout, render
+from veilbench.files.write.output import encode
 
 
 class Counts(NamedTuple):
     rows: int = 0
     changed: int = 0
     unusable: int = 0
+    absent: int = 0
+    """Input rows that lack the column."""
 
     def plus(self, other: "Counts") -> "Counts":
         return Counts(*map(add, self, other))
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
+    """The result of one task: a stretch of the output, encoded."""
+
     data: bytes
     counts: Counts
 
@@ -38,9 +44,18 @@ class Job:
     version: str = __version__
 
     @property
+    def scored(self) -> bool:
+        return getattr(self.transform, "scored", False)
+
+    @property
     def added(self) -> list[str]:
-        endings = ["", "_edits", "_variant"] if self.variants > 1 else ["", "_edits"]
-        return [self.output_column + ending for ending in endings]
+        endings = {
+            "": True,
+            "_edits": True,
+            "_confidences": self.scored,
+            "_variant": self.variants > 1,
+        }
+        return [self.output_column + ending for ending, wanted in endings.items() if wanted]
 
     def refuse_taken(self, names: list[str]) -> None:
         if taken := [other for name in self.added for other in matching_columns(names, name)]:
@@ -49,7 +64,7 @@ class Job:
                 "Choose another with --output-column."
             )
 
-    def run(self, batch: Batch, first_row: int, layout: Layout) -> Piece:
+    def run(self, batch: Batch, first_row: int, format: str, header: Header) -> Chunk:
         """`column` and `id_column` must by now be spelled as the batch spells them."""
         if self.version != __version__:
             raise VeilbenchError(
@@ -71,5 +86,8 @@ class Job:
                 for index, text in enumerate(new_texts)
             ]
         unusable = sum(bool(getattr(r, "failure", 0)) for r in results) if "" in new_texts else 0
-        counts = Counts(len(edits), len(edits) - edits.count(()), unusable)
-        return Piece(render(batch, new_texts, edits, layout), counts)
+        absent = batch.absent(self.column or "") if has_nulls else 0
+        counts = Counts(len(edits), len(edits) - edits.count(()), unusable, absent)
+        confidences = list(map(attrgetter("confidences"), results)) if self.scored else None
+        rows = ResultRows(batch, self.added, self.variants, new_texts, edits, confidences)
+        return Chunk(encode(rows, format, header), counts)

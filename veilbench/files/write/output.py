@@ -1,17 +1,18 @@
-"""Write rendered pieces to a file, atomically, or to standard output."""
+"""Write chunks to a file, which appears only when it is complete, or to standard output."""
 
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from veilbench.atomic import replacing_file
+from veilbench.atomic import scratch_folder
 from veilbench.errors import VeilbenchError
-from veilbench.files.formats.registry import COMPRESSED
-
-_ROW_GROUP_BYTES = 32 << 20
+from veilbench.files.batch import Rows
+from veilbench.files.formats.base import Header
+from veilbench.files.formats.registry import COMPRESSED, load_format
 
 
 def refuse_overwriting(out: Path, inputs: Sequence[str | Path | None]) -> None:
@@ -26,62 +27,46 @@ def refuse_overwriting(out: Path, inputs: Sequence[str | Path | None]) -> None:
             raise VeilbenchError(f"Writing {out} would overwrite an input. Choose another name.")
 
 
-def write_pieces(path: Path | None, format: str, pieces: Iterable[bytes]) -> None:
-    with _opened(path, format) as file:
-        if format == "parquet":
-            _write_parquet(file, pieces)
+def check_row_count(format: str, rows: int) -> None:
+    limit = load_format(format).max_rows
+    if limit is not None and rows > limit:
+        raise VeilbenchError(
+            f"The output is over the limit of {limit:,} rows for {format}. Write CSV or Parquet."
+        )
+
+
+def encode(rows: Rows, format: str, header: Header) -> bytes:
+    try:
+        return load_format(format).encode(rows, header)
+    except UnicodeEncodeError as error:
+        raise VeilbenchError(
+            f"A row holds half a character ({error.object[error.start]!a}), which only JSON "
+            "can store. Write to a .jsonl file."
+        ) from None
+
+
+def write_chunks(path: Path | None, format: str, header: Header, chunks: Iterable[bytes]) -> None:
+    writer = load_format(format)
+    with ExitStack() as outer:
+        # A rename would replace a pipe or /dev/null itself, and a link in place of its target.
+        final = path.resolve() if path and (path.is_file() or not path.exists()) else None
+        if final:
+            scratch = outer.enter_context(scratch_folder(final))
         else:
-            for piece in pieces:
-                file.write(piece)
+            scratch = Path(outer.enter_context(TemporaryDirectory()))
+        written = scratch / "output" if final else path
+        with ExitStack() as stack:
+            file: BinaryIO = (
+                stack.enter_context(written.open("wb")) if written else sys.stdout.buffer
+            )
+            if path and path.suffix in COMPRESSED and not writer.binary:
+                import pyarrow as pa
 
-
-@contextmanager
-def _opened(path: Path | None, format: str) -> Iterator[BinaryIO]:
-    if path is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    with ExitStack() as stack:
-        # A rename would replace a link, a pipe or /dev/null itself.
-        is_device = path.exists() and not path.is_file()
-        written = path if is_device else stack.enter_context(replacing_file(path.resolve()))
-        file: BinaryIO = stack.enter_context(written.open("wb"))
-        if path.is_file():
-            shutil.copymode(path, written)
-        if path.suffix in COMPRESSED and format != "parquet":
-            import pyarrow as pa
-
-            codec = pa.Codec.detect(str(path)).name
-            file = stack.enter_context(pa.CompressedOutputStream(file, codec))
-        yield file
-
-
-def _write_parquet(file: BinaryIO, pieces: Iterable[bytes]) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    with ExitStack() as stack:
-        writer = None
-        for group in _row_groups(pieces):
-            table = pa.concat_tables(pa.ipc.open_stream(piece).read_all() for piece in group)
-            try:
-                writer = writer or stack.enter_context(pq.ParquetWriter(file, table.schema))
-            except pa.ArrowNotImplementedError as error:
-                raise VeilbenchError(
-                    f"Parquet cannot hold one of the columns ({error}). Write JSON Lines."
-                ) from None
-            writer.write_table(table)
-            del table
-
-
-def _row_groups(pieces: Iterable[bytes]) -> Iterator[list[bytes]]:
-    group: list[bytes] = []
-    size = 0
-    for piece in filter(None, pieces):
-        if size >= _ROW_GROUP_BYTES:
-            yield group
-            group.clear()
-            size = 0
-        group.append(piece)
-        size += len(piece)
-    yield group
+                codec = pa.Codec.detect(str(path)).name
+                file = stack.enter_context(pa.CompressedOutputStream(file, codec))
+            writer.write(file, chunks, header, scratch)
+            file.flush()
+        if final and written:
+            if final.exists():
+                shutil.copymode(final, written)
+            written.replace(final)
