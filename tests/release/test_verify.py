@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.hub import Repository
 from tests.support.publishing import change_manifest, files_of
+from veilbench import __version__
 from veilbench.builders.registry import CORPORA
 from veilbench.cli.main import main
 from veilbench.release.verify import verify
@@ -87,11 +88,17 @@ def test_a_card_that_loads_other_files_fails(folder):
     assert [failure.check for failure in verify(folder).damage] == ["card"]
 
 
-def test_a_version_that_is_no_longer_built_has_its_hashes_checked(folder, capsys):
-    change_manifest(folder, data_version="0.9.0", toolkit_version="0.9.2")
-    assert main(["verify", str(folder)]) == 0
+@pytest.mark.parametrize(
+    ("toolkit", "advice"),
+    [("0.9.2", "install veilbench 0.9.2"), (__version__, "checkout that it came from")],
+)
+def test_a_version_that_cannot_be_rebuilt_is_not_verified(folder, capsys, toolkit, advice):
+    change_manifest(folder, data_version="0.9.0", toolkit_version=toolkit)
+    assert not verify(folder).passed
+    assert main(["verify", str(folder)]) == 1
     out = capsys.readouterr().out
-    assert "install veilbench 0.9.2" in out
-    assert "were not rebuilt" in out
+    assert advice in out
+    assert out.endswith("NOT VERIFIED\n")
     alter_a_row(folder, rehash=False)
     assert main(["verify", str(folder)]) == 1
+    assert capsys.readouterr().out.endswith("FAILED\n")

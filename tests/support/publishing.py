@@ -8,7 +8,7 @@ from tests.support.hub import running_hub
 from veilbench.release import validate as validation
 from veilbench.storage.manifest import MANIFEST_FILE, read_manifest
 
-_FULL_SIZE_CHECKS = ("split size", "rule frequencies")
+_FULL_SIZE_CHECKS = ("pinned rows", "split size", "rule frequencies")
 
 
 def change_manifest(folder, **fields):

@@ -1,8 +1,9 @@
 """What a corpus declares, and the inputs that one build of it gets."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,9 @@ from veilbench.builders.sources import SOURCES, fetch, sha256_of
 from veilbench.cards.content import CardContent
 from veilbench.errors import VeilbenchError
 from veilbench.files.run.workers import local_workers
+from veilbench.storage.content_hash import content_hash
 from veilbench.storage.layout import Config
+from veilbench.storage.locks import lock_sha256
 from veilbench.storage.manifest import InputFile, Lock, Manifest
 from veilbench.storage.release import Release, Tables
 from veilbench.validation.failure import Check
@@ -23,6 +26,20 @@ PathName = str | PathLike[str]
 
 SAMPLES = Path(__file__).parent / "samples"
 LOCK_FILE = "lock.json"
+PINS_FILE = "hashes.json"
+
+
+def content_hashes(tables: Tables) -> dict[str, str]:
+    return {
+        f"{config}/{split}": content_hash(table)
+        for config, splits in tables.items()
+        for split, table in splits.items()
+    }
+
+
+def with_mark(version: str, mark: str) -> str:
+    """`1.0.0` becomes `1.0.0+seed7`, and that becomes `1.0.0+seed7.lock1a2b3c4d`."""
+    return f"{version}{'.' if '+' in version else '+'}{mark}"
 
 
 @dataclass(frozen=True)
@@ -46,6 +63,7 @@ class Inputs:
 class Corpus:
     """`version` must rise whenever the rows change. The first config is the default.
 
+    `pins` is the file of content hashes that each version stands for; a user's corpus has none.
     `lock_sha256` pins the lock that `version` stands for, since `veilbench lock` rewrites `lock`.
     """
 
@@ -57,6 +75,7 @@ class Corpus:
     generate: Callable[[Inputs], Tables]
     checks: tuple[Check, ...]
     card: Callable[[Release], CardContent]
+    pins: Path | None = None
     lock: Path | None = None
     lock_sha256: str | None = None
     takes_lock: bool = False
@@ -92,7 +111,11 @@ class Corpus:
 
     def builds(self, manifest: Manifest) -> bool:
         """Whether the release has today's data version, with whatever seed or lock."""
-        return manifest.data_version.partition("+")[0] == self.version
+        return manifest.base_version == self.version
+
+    def pinned_hashes(self) -> dict[str, dict[str, str]]:
+        """By data version, earlier ones included, and then by `config/split`."""
+        return json.loads(self.pins.read_bytes()) if self.pins and self.pins.exists() else {}
 
     def own_lock(self, sample: bool) -> Path | None:
         return SAMPLES / f"{self.name}.{LOCK_FILE}" if self.lock and sample else self.lock
@@ -105,16 +128,16 @@ class Corpus:
     def lock_record(self, inputs: Inputs) -> Lock | None:
         if inputs.lock is None:
             return None
-        checksum, own = sha256_of(inputs.lock), self.own_lock(inputs.sample)
-        pinned = sha256_of(own) if own and inputs.sample else self.lock_sha256
+        checksum, own = lock_sha256(inputs.lock), self.own_lock(inputs.sample)
+        pinned = lock_sha256(own) if own and inputs.sample else self.lock_sha256
         return Lock(name=LOCK_FILE, sha256=checksum, file=None if checksum == pinned else LOCK_FILE)
 
-    def data_version(self, inputs: Inputs) -> str:
+    def data_version(self, inputs: Inputs, lock: Lock | None = None) -> str:
         """Other inputs give other rows, so they get a version of their own: `1.0.0+seed7`."""
-        lock = self.lock_record(inputs)
+        lock = lock or self.lock_record(inputs)
         marks = [
             "sample" if inputs.sample else "",
             f"seed{inputs.seed}" if inputs.seed else "",
             f"lock{lock.sha256[:8]}" if lock and lock.file else "",
         ]
-        return "+".join(filter(None, (self.version, ".".join(filter(None, marks)))))
+        return reduce(with_mark, filter(None, marks), self.version)

@@ -22,6 +22,20 @@ class Credit:
 
 
 @dataclass(frozen=True)
+class Baselines:
+    """One metric of an eval table that the card quotes, with what a reader must know about it.
+
+    `with_paper` is False where the paper's figures were measured on other texts.
+    """
+
+    table: str
+    metric: str
+    title: str
+    explanation: str
+    with_paper: bool = True
+
+
+@dataclass(frozen=True)
 class CardContent:
     """Strings are escaped, but for `backticks`, unless they are `markdown.Markdown`.
 
@@ -36,6 +50,7 @@ class CardContent:
     sections: tuple[Section, ...] = ()
     figures: Mapping[str, str] = field(default_factory=dict)
     labelled: LabelledTexts = labelled_rows
+    baselines: tuple[Baselines, ...] = ()
     departures: tuple[str, ...] = ()
     intended_use: str = (
         "Measuring and improving how content moderation copes with disguised abuse. The disguises "
@@ -53,6 +68,7 @@ class BaselineTable:
     """Measured results as plain text: `rows` are as wide as `header`; `notes` explain stand-ins."""
 
     title: str
+    explanation: str
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     notes: tuple[str, ...] = ()

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "corpora",
         nargs="*",
         metavar="CORPUS",
-        help="davidson_obf, kotox, oth_homoglyph (default: all three), or your own corpus.toml",
+        help="davidson_obf, kotox, oth_homoglyph, human_obf (default: all), or your corpus.toml",
     )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="default: out/release, or out/sample with --sample"

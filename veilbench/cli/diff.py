@@ -28,6 +28,8 @@ def run(options: argparse.Namespace) -> int:
         print(*config_lines(config, "old", "new"), sep="\n")
     if result.same_rows:
         print("The rows are identical.")
+    elif "data_version" not in result.inputs:
+        print("The rows differ, yet both have the same data version. One of them needs another.")
     return 0
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -44,6 +45,9 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     # Commands make millions of small acyclic records, which the collector would keep rescanning.
     gc.set_threshold(100_000)
+    # Windows gives a pipe or file a legacy code page, which cannot hold Hangul or look-alikes.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options = parse_arguments(sys.argv[1:] if argv is None else argv)
         return int(options.run(options))

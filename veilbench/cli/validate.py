@@ -29,11 +29,11 @@ def run(options: argparse.Namespace) -> int:
     corpus = corpus_of(manifest)
     if not corpus.builds(manifest):
         other = (
-            f"The schemas and rules of data version {manifest.data_version} are in veilbench "
-            f"{manifest.toolkit_version}"
+            f"This veilbench has the schemas and rules of data version {corpus.version}, "
+            f"not {manifest.data_version}"
         )
         if docs:
-            raise VeilbenchError(f"{other}. Install that to use --great-expectations.")
+            raise VeilbenchError(f"{other}. Build it again to use --great-expectations.")
         print(f"{other}, so only its files, hashes and card are checked.")
     failures = validate(options.folder)
     for failure in failures:

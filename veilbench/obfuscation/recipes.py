@@ -4,13 +4,16 @@ from os import PathLike
 
 from veilbench.errors import unknown_name
 from veilbench.obfuscation.english.policies import POLICIES
+from veilbench.obfuscation.english.techniques import SUBSTITUTION_RATE
 from veilbench.obfuscation.korean.rules import LEVELS, RULES
 from veilbench.obfuscation.recipe import Recipe
 
 ABBREVIATION_RATE = 0.25
 
 _ENGLISH = {
-    "substitution": "Letters become leetspeak: each with chance 0.6, and at least one.",
+    "substitution": (
+        f"Letters become leetspeak: each with chance {SUBSTITUTION_RATE}, and at least one."
+    ),
     "phonetic": "Respelled to sound the same; ch, sh and th stay whole.",
     "spacing": "Split once, twice, or at every letter.",
     "masking": "A stretch of the interior is hidden by * or #.",
@@ -25,7 +28,10 @@ _ENGLISH = {
     "mixed_case": "Letters change case at random.",
 }
 _KOREAN = {
-    **{level: f"{count} of the 17 rules, or as many as fit." for level, count in LEVELS.items()},
+    **{
+        level: f"{count} of the {len(RULES)} rules, or as many as fit."
+        for level, count in LEVELS.items()
+    },
     **{rule.name: f"Rule {rule.number}. {rule.description}" for rule in RULES},
 }
 

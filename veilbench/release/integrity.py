@@ -12,7 +12,8 @@ from veilbench.builders.sources import sha256_of
 from veilbench.cards.loading import CARD_FILE, data_files
 from veilbench.errors import VeilbenchError
 from veilbench.storage.content_hash import content_hash
-from veilbench.storage.manifest import Manifest, Split, read_manifest
+from veilbench.storage.locks import lock_sha256
+from veilbench.storage.manifest import Lock, Manifest, Split, read_manifest
 from veilbench.storage.release import Release, read_split
 from veilbench.validation.failure import Failure
 
@@ -49,7 +50,7 @@ def _file_failures(folder: Path, manifest: Manifest) -> Iterator[Failure]:
     needed = [CARD_FILE, *(split.file for _, _, split in manifest.splits())]
     if lock and lock.file:
         needed.append(lock.file)
-        if (folder / lock.file).is_file() and sha256_of(folder / lock.file) != lock.sha256:
+        if (folder / lock.file).is_file() and not _is_lock(folder / lock.file, lock):
             yield Failure("files", f"{lock.file} is not the lock that the manifest names")
     for file in needed:
         if file not in manifest.files:
@@ -57,6 +58,14 @@ def _file_failures(folder: Path, manifest: Manifest) -> Iterator[Failure]:
     for file in manifest.files:
         if not (folder / file).is_file():
             yield Failure("files", f"{file} is missing")
+
+
+def _is_lock(path: Path, lock: Lock) -> bool:
+    """Its very bytes, or the same content after a checkout changed its line ends."""
+    try:
+        return lock.sha256 == sha256_of(path) or lock.sha256 == lock_sha256(path)
+    except VeilbenchError:
+        return False
 
 
 def _row_faults(table: pa.Table, split: Split) -> Iterator[tuple[str, str]]:

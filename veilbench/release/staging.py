@@ -3,8 +3,11 @@
 import logging
 import os
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import reduce
+from operator import and_
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -21,21 +24,23 @@ def replacing_release(folder: Path) -> Iterator[Path]:
     folder = folder.resolve()
     _require_writable(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
-    staged, previous, guard = (
-        folder.with_name(f".{folder.name}.{suffix}") for suffix in ("new", "old", "lock")
-    )
-    with _taking_turns(guard, folder):
-        _settle(folder, staged, previous)
+    work = folder.with_name(f".{folder.name}.veilbench-build")
+    staged = work / "new"
+    with _taking_turns(folder.with_name(f".{folder.name}.lock"), folder):
+        _settle(folder, work)
         ours = _files_we_wrote(folder)
+        # Nobody else may read the rows before they have the permissions of the old ones.
+        work.mkdir(mode=0o700)
         staged.mkdir()
         try:
             yield staged
-            _keep_other_files(folder, staged, ours)
             if folder.exists():
-                folder.rename(previous)
+                _keep_other_files(folder, staged, ours)
+                _keep_permissions(folder, staged, ours)
+                folder.rename(work / "old")
             staged.rename(folder)
         finally:
-            _settle(folder, staged, previous)
+            _settle(folder, work)
 
 
 def _require_writable(folder: Path) -> None:
@@ -59,12 +64,11 @@ def _taking_turns(guard: Path, folder: Path) -> Iterator[None]:
         yield
 
 
-def _settle(folder: Path, staged: Path, previous: Path) -> None:
+def _settle(folder: Path, work: Path) -> None:
     """Leave one whole release under the real name, wherever a build stopped."""
-    if previous.exists() and not folder.exists():
-        previous.rename(folder)
-    for leftover in (staged, previous):
-        shutil.rmtree(leftover, ignore_errors=True)
+    if (work / "old").exists() and not folder.exists():
+        (work / "old").rename(folder)
+    shutil.rmtree(work, ignore_errors=True)
 
 
 def _files_we_wrote(folder: Path) -> set[str]:
@@ -92,3 +96,25 @@ def _keep_other_files(folder: Path, staged: Path, ours: set[str]) -> None:
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, target, follow_symlinks=False)
+
+
+def _keep_permissions(folder: Path, staged: Path, ours: set[str]) -> None:
+    """A file under a new name, as changed rows are, is no more open than any of the old ones."""
+    modes = [path.stat().st_mode for name in ours if (path := folder / name).exists()]
+    for path in (*staged.rglob("*"), staged):
+        old = folder / path.relative_to(staged)
+        if path.is_symlink():
+            continue
+        if old.exists():
+            _keep_group(old, path)
+            shutil.copymode(old, path)
+        elif path.is_file():
+            _keep_group(folder, path)
+            path.chmod(stat.S_IMODE(reduce(and_, modes, path.stat().st_mode)))
+
+
+def _keep_group(old: Path, new: Path) -> None:
+    if (group := old.stat().st_gid) != new.stat().st_gid:
+        # Only a member may give a file to a group.
+        with suppress(PermissionError):
+            shutil.chown(new, group=group)

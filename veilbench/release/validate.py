@@ -21,9 +21,10 @@ _FAILURES_IN_MESSAGE = 20
 
 def validate(folder: Path) -> list[Failure]:
     """Another data version has schemas and rules of its own, which its rows passed when they were
-    built. So it is held to its manifest alone."""
+    built. So it is held only to its manifest and to the hashes pinned for it."""
     stored, failures = read_checked(folder)
     corpus = corpus_of(stored.manifest)
+    failures += _pin_failures(stored.manifest, corpus)
     if not corpus.builds(stored.manifest):
         return failures
     if not any(failure.check == "card" for failure in failures):
@@ -35,6 +36,13 @@ def require_valid(folder: Path, consequence: str) -> None:
     if failures := validate(folder):
         shown = "".join(f"\n  {failure}" for failure in failures[:_FAILURES_IN_MESSAGE])
         raise VeilbenchError(f"{len(failures)} checks failed, so {consequence}:{shown}")
+
+
+def _pin_failures(manifest: Manifest, corpus: Corpus) -> Iterator[Failure]:
+    pinned = corpus.pinned_hashes().get(manifest.data_version)
+    if pinned and pinned != manifest.content_hashes():
+        detail = f"these are not the rows of version {manifest.data_version}; build them again"
+        yield Failure("pinned rows", detail)
 
 
 def _listing_failures(manifest: Manifest, corpus: Corpus) -> Iterator[Failure]:

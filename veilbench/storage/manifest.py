@@ -41,7 +41,10 @@ class Split(_Record):
 
 
 class Manifest(_Record):
-    """`files` lists every file of the release but the manifest itself."""
+    """`files` lists every file of the release but the manifest itself.
+
+    `card_paragraphs` hashes the card as it was built, so that a rebuild can keep later edits.
+    """
 
     format: int = FORMAT
     corpus: Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
@@ -55,6 +58,16 @@ class Manifest(_Record):
     default_config: str
     configs: dict[str, dict[str, Split]]
     files: tuple[RelativePath, ...]
+    card_paragraphs: str = ""
+
+    @property
+    def base_version(self) -> str:
+        """`1.0.0` for `1.0.0+seed7`."""
+        return self.data_version.partition("+")[0]
+
+    @property
+    def is_variant(self) -> bool:
+        return self.data_version != self.base_version
 
     def splits(self) -> Iterator[tuple[str, str, Split]]:
         for config, splits in self.configs.items():

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from veilbench.builders.davidson_obf.layout import POLICY_CONFIGS
-from veilbench.cards.content import CardContent, Credit, Section
+from veilbench.cards.content import Baselines, CardContent, Credit, Section
 from veilbench.cards.figures import bar_chart, image
 from veilbench.cards.markdown import code, prose, share, table
 from veilbench.obfuscation.english.policies import PAPER_TECHNIQUES, POLICIES
@@ -27,6 +27,32 @@ from `clean` to another config is the cost of that disguise. It rebuilds the ben
 "Robustness Evaluation of Hate Speech Detection Models Under Structured Adversarial Obfuscation"
 from the tweets of Davidson et al. (2017).
 """
+_BASELINES = (
+    Baselines(
+        "davidson-6",
+        "f1",
+        "Trained on clean text: F1 of the toxic class",
+        """Every model here was trained on `clean` alone, and each row names its test set.
+        "Restored" means that veilbench's `en` restorer undid the disguises before the model saw
+        the text. That restorer was fitted on this generator's training rows, so expect less of it
+        on people's own disguises. The majority class answers toxic for every tweet: a model below
+        it is worse than none.""",
+    ),
+    Baselines(
+        "davidson-7",
+        "f1",
+        "Trained on clean text, one technique at a time: F1 of the toxic class",
+        "The same models, trained on `clean` alone, on each technique's test split.",
+    ),
+    Baselines(
+        "davidson-8",
+        "f1",
+        "Trained on disguised text: F1 of the toxic class",
+        """Rows read: trained on → tested on. Degradation is the change from clean to mixed test
+        text, and recovery is what training on `mixed` wins back. `mixed → clean` shows its cost: a
+        model can learn that a disguise means toxic.""",
+    ),
+)
 _DEPARTURES = (
     """The paper gives neither its sample of toxic tweets nor its split, so these are our own. No
     seed changes them, and tweets that are equal after cleaning stay on one side of the split.""",
@@ -109,6 +135,7 @@ def card_content(release: Release) -> CardContent:
                 "Share of each technique among a policy's edits", PAPER_TECHNIQUES, shares
             )
         },
+        baselines=_BASELINES,
         departures=_DEPARTURES,
         personal_data=_PERSONAL_DATA,
         bias=_BIAS,

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from veilbench.builders.builder import CorpusBuilder
-from veilbench.builders.corpus import LOCK_FILE, Corpus
+from veilbench.builders.corpus import LOCK_FILE, PINS_FILE, Corpus
 from veilbench.builders.davidson_obf.card import card_content
 from veilbench.builders.davidson_obf.checks import CHECKS
 from veilbench.builders.davidson_obf.layout import CONFIGS
@@ -28,6 +28,7 @@ CORPUS = Corpus(
     generate=generate,
     checks=CHECKS,
     card=card_content,
+    pins=Path(__file__).with_name(PINS_FILE),
     lock=Path(__file__).with_name(LOCK_FILE),
     lock_sha256="56354fd7957bc6773a02c2334a0df57f15bafa92fdbc426272024efe3c822e0f",
     takes_lock=True,

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from veilbench.builders.kotox.layout import CLASSIFICATION, SIDES
-from veilbench.cards.content import CardContent, Credit, Section
+from veilbench.cards.content import Baselines, CardContent, Credit, Section
 from veilbench.cards.figures import bar_chart, heatmap, image
 from veilbench.cards.markdown import Markdown, Value, code, prose, share, table
 from veilbench.cards.shortcuts import Labelled, labelled_rows
@@ -19,13 +19,32 @@ from veilbench.storage.release import Release
 _FREQUENCY_FIGURE = "figures/rule_frequency.svg"
 _PAIRING_FIGURE = "figures/rule_cooccurrence.svg"
 
-_SUMMARY = """
-Korean sentence pairs, one neutral and one toxic, each disguised under the same two, three or four
-of 17 rules. It serves three tasks: classifying disguised text, restoring the neutral sentence, and
+_SUMMARY = f"""
+Korean sentence pairs, one neutral and one toxic, each disguised under the same
+{min(LEVELS.values())} to {max(LEVELS.values())} of {len(RULES)} rules.
+It serves three tasks: classifying disguised text, restoring the neutral sentence, and
 rewriting the disguised toxic sentence as the neutral one. It rebuilds KOTOX (Lee et al. 2025) from
 the authors' pairs and split with an independent generator that records every edit; the config
 `paper` holds the authors' own text.
 """
+_BASELINES = (
+    Baselines(
+        "kotox-4",
+        "macro_f1",
+        "Classification: macro F1",
+        """Rows read: trained on → tested on. "Authors' total" is `classification_paper` and "our
+        total" is `classification_total`. "Restored" means that veilbench's `ko` restorer undid the
+        disguises before the model saw the text; it was fitted on the training rows of both.""",
+    ),
+    Baselines(
+        "kotox-5",
+        "chrF",
+        "Deobfuscation of the authors' neutral text: chrF",
+        """`veilbench ko` was fitted on the training rows of the same two generators. Copying the
+        input outscores the paper's prompted LLMs, so the paper may measure chrF differently, and
+        its figures may not be comparable with these.""",
+    ),
+)
 _DEPARTURES = (
     "Only `paper` and `classification_paper` hold the text behind the paper's results.",
     """Where the paper and the authors' generator differ, this follows the paper: the rates of
@@ -110,6 +129,7 @@ def card_content(release: Release) -> CardContent:
         sections=(_rules(release), _statistics(release, ours, authors)),
         figures=_figures(ours["rules"].to_pylist(), authors["rules"].to_pylist()),
         labelled=_labelled,
+        baselines=_BASELINES,
         departures=_DEPARTURES,
         personal_data=_PERSONAL_DATA,
         bias=_BIAS,

@@ -1,5 +1,7 @@
+from pathlib import Path
+
 from veilbench.builders.builder import CorpusBuilder
-from veilbench.builders.corpus import Corpus
+from veilbench.builders.corpus import PINS_FILE, Corpus
 from veilbench.builders.kotox.card import card_content
 from veilbench.builders.kotox.checks import CHECKS
 from veilbench.builders.kotox.layout import CONFIGS
@@ -16,6 +18,7 @@ CORPUS = Corpus(
     generate=generate,
     checks=CHECKS,
     card=card_content,
+    pins=Path(__file__).with_name(PINS_FILE),
     takes_lock=True,
 )
 

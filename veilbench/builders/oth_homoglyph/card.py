@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from veilbench.cards.content import CardContent, Credit, Section
+from veilbench.cards.content import Baselines, CardContent, Credit, Section
 from veilbench.cards.markdown import Value, code, codes, share, table
 from veilbench.storage.release import Release
 from veilbench.text.arrow import edits_from_array
@@ -18,6 +18,23 @@ like Latin letters. The spellings are ones that real users wrote. Each row keeps
 the corpus measures how well a method restores the text. It rebuilds the homoglyph-augmented
 dataset of "The Lies Characters Tell" (Cooper, Blanco and Surdeanu 2025, section 3.1).
 """
+_BASELINES = (
+    Baselines(
+        "homoglyph-1",
+        "word_cosine",
+        "Restoration: word cosine to the original",
+        """Each row is a normaliser; "None" leaves the text as it is. `veilbench homoglyph` learnt
+        from the spellings of seen keys, so "unseen words" is the fairer column for it.""",
+    ),
+    Baselines(
+        "homoglyph-7",
+        "f1",
+        "Detection after each normaliser: F1 of the toxic class",
+        """Pretrained detectors are used as they are. The n-gram, length and majority baselines
+        are not zero-shot: they were trained on other labelled tweets of this corpus.""",
+        with_paper=False,
+    ),
+)
 _DEPARTURES = (
     "The spellings are drawn anew from the seed, so the rows are not the authors' own text.",
     """The paper does not say how words are matched. Here a word is whatever stands between white
@@ -85,6 +102,7 @@ def card_content(release: Release) -> CardContent:
         licence="gpl-3.0",
         tasks=("text-generation", "text-classification"),
         sections=(_examples(release.tables["augmented"]["tuning"]), _statistics(release)),
+        baselines=_BASELINES,
         departures=_DEPARTURES,
         personal_data=_PERSONAL_DATA,
         bias=_BIAS,

@@ -1,5 +1,7 @@
+from pathlib import Path
+
 from veilbench.builders.builder import CorpusBuilder
-from veilbench.builders.corpus import Corpus
+from veilbench.builders.corpus import PINS_FILE, Corpus
 from veilbench.builders.oth_homoglyph.card import card_content
 from veilbench.builders.oth_homoglyph.checks import CHECKS
 from veilbench.builders.oth_homoglyph.layout import AUGMENTED, UNSEEN_WORDS
@@ -15,6 +17,7 @@ CORPUS = Corpus(
     generate=generate,
     checks=CHECKS,
     card=card_content,
+    pins=Path(__file__).with_name(PINS_FILE),
 )
 
 
