@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from veilbench.restoration.api import restore_batch as restore_batch
     from veilbench.restoration.engine import Restored as Restored
     from veilbench.restoration.restorer import Restorer as Restorer
+    from veilbench.restoration.transformer import RestoringTransformer as RestoringTransformer
     from veilbench.text.edits import Edit as Edit
     from veilbench.text.edits import EditedText as EditedText
     from veilbench.text.edits import apply_edits as apply_edits
@@ -33,6 +34,7 @@ _HOMES = {
     "Recipe": "obfuscation.recipe",
     "Restored": "restoration.engine",
     "Restorer": "restoration.restorer",
+    "RestoringTransformer": "restoration.transformer",
     "VeilbenchError": "errors",
     "apply_edits": "text.edits",
     "audit": "auditing.api",
@@ -46,7 +48,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:  # A type checker that saw `__getattr__` would accept any misspelt name.
-    __all__ = list(_HOMES)
+    __all__ = [name for name in _HOMES if name != "RestoringTransformer"]  # it needs an extra
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -1,37 +1,34 @@
 """`restore` and `restore_batch`: undo disguises, and say what was changed."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from veilbench.errors import VeilbenchError
-from veilbench.restoration.engine import Restored
-from veilbench.restoration.methods import BatchRestorer, resolve_method
+from veilbench.restoration.engine import Restored, unchanged
+from veilbench.restoration.methods import MethodLike, resolve_method
 from veilbench.text.limits import check_text, check_texts
 
 if TYPE_CHECKING:
     from veilbench.models.generation.llm import LLM
 
 
-def restore(text: str, method: str | BatchRestorer, *, llm: "LLM | None" = None) -> Restored:
-    """Undo the disguises in `text`. `method` is `en`, `homoglyph`, `ko` or another method.
+def restore(text: str, method: MethodLike, *, llm: "LLM | None" = None) -> Restored:
+    """Undo the disguises in `text`.
 
-    The `llm-` methods need `llm`, the model to ask.
+    `method` is a name such as "en", a `Restorer`, or your own function from a list of texts to a
+    list of texts, itself or as "file.py:name". The `llm-` methods need `llm`, the model to ask.
     """
-    return _run(resolve_method(method, llm), [check_text(text)])[0]
+    return resolve_method(method, llm).restore_batch([check_text(text)])[0]
 
 
 def restore_batch(
-    texts: Iterable[str], method: str | BatchRestorer, *, llm: "LLM | None" = None
+    texts: Iterable[str | float | None], method: MethodLike, *, llm: "LLM | None" = None
 ) -> list[Restored]:
-    """What `restore` gives for each text, in order."""
-    return _run(resolve_method(method, llm), check_texts(texts))
-
-
-def _run(restorer: BatchRestorer, texts: list[str]) -> list[Restored]:
-    restored = restorer.restore_batch(texts)
-    if len(restored) != len(texts):
-        raise VeilbenchError(
-            f"The method returned {len(restored)} results for {len(texts)} texts. "
-            "Its restore_batch must return one result for each text."
-        )
-    return [each if isinstance(each, Restored) else Restored(*each) for each in restored]
+    """What `restore` gives for each text, in order. None or NaN stays, as its result's `text`."""
+    restorer = resolve_method(method, llm)
+    batch: list[Any] = check_texts(texts, missing_ok=True)
+    present = [text for text in batch if isinstance(text, str)]
+    results = restorer.restore_batch(present)
+    if len(present) == len(batch):
+        return results
+    answers = iter(results)
+    return [next(answers) if isinstance(text, str) else unchanged(text) for text in batch]

@@ -1,30 +1,37 @@
-"""The table of restoration methods. A method is imported when it is first used."""
+"""The table of restoration methods, and how a name, a spec or an object becomes one."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from veilbench.errors import VeilbenchError, unknown_name
+from veilbench.restoration.engine import Restored
 from veilbench.restoration.restorer import ENGINES, Restorer
-from veilbench.text.edits import EditedText
 
 if TYPE_CHECKING:
     from veilbench.models.generation.llm import LLM
 
 
-@runtime_checkable
 class BatchRestorer(Protocol):
-    """What `restore` takes in place of a name: one result per text, in the same order."""
+    """One result for each text, in the same order."""
 
-    def restore_batch(self, texts: Sequence[str]) -> Sequence[EditedText]: ...
+    @property
+    def name(self) -> str: ...
+
+    def restore_batch(self, texts: Sequence[str]) -> list[Restored]: ...
+
+
+class _HasBatchMethod(Protocol):
+    def restore_batch(self, texts: list[str], /) -> Iterable[Any]: ...
+
+
+MethodLike: TypeAlias = str | PathLike[str] | _HasBatchMethod | Callable[[list[str]], Iterable[Any]]
+"""A name, `file.py:name`, `module:name`, a `Restorer`, or a user's function or object."""
 
 
 class Method(NamedTuple):
-    """`home` is `module:name` under this package: a `BatchRestorer`, or a function of one text.
-
-    With `needs_llm`, that function returns the text's prompt.
-    """
+    """`home` is `module:name` under this package: an engine's loader, a baseline, or a prompt."""
 
     summary: str
     home: str
@@ -32,15 +39,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "en": Method(
-        "English: leetspeak, masking, spacing, respellings and look-alike characters",
-        "",
-    ),
-    "homoglyph": Method(
-        "English written with look-alike characters from other scripts",
-        "",
-    ),
-    "ko": Method("Korean: the 17 KOTOX rules", ""),
+    **{name: Method(engine.summary, engine.home) for name, engine in ENGINES.items()},
     "llm-direct": Method(
         "an LLM replaces look-alike characters", "llm.homoglyphs:direct_prompt", needs_llm=True
     ),
@@ -65,37 +64,50 @@ METHODS = {
     "nfkd": Method("baseline: Unicode NFKD", "baselines:NFKD"),
     "none": Method("baseline: no change", "baselines:NONE"),
 }
+_WITH_DEFAULTS = {name: Restorer(name) for name in ENGINES}
 
 
-def resolve_method(method: str | BatchRestorer, llm: "LLM | None" = None) -> BatchRestorer:
+def resolve_method(method: MethodLike, llm: "LLM | None" = None) -> BatchRestorer:
+    """A user's file is run anew each time, so keep the result for repeated use."""
     if llm is not None:
         return _with_llm(method, llm)
+    if isinstance(method, Restorer):
+        return method
+    if isinstance(method, str) and method in METHODS:
+        return _WITH_DEFAULTS.get(method) or _baseline(method)
+    return _users(method)
+
+
+def method_name(method: MethodLike) -> str:
+    """What a table or a report calls the method."""
     if isinstance(method, str):
-        return _load(method)
-    if not isinstance(method, BatchRestorer):
-        raise VeilbenchError(
-            f"method must be a name ({', '.join(METHODS)}) or an object with a "
-            f"restore_batch(texts) method, not {type(method).__name__}."
-        )
-    return method
+        return method if method in METHODS else method.replace("\\", "/").rpartition("/")[2]
+    return resolve_method(method).name
 
 
-@cache
-def _load(name: str) -> BatchRestorer:
-    if name not in METHODS:
-        raise unknown_name("method", name, METHODS)
+def _baseline(name: str) -> BatchRestorer:
     if METHODS[name].needs_llm:
         raise VeilbenchError(
             f"The method {name!r} needs a language model. Name one with --llm MODEL, "
             "or in Python pass llm=veilbench.LLM(...)."
         )
-    if name in ENGINES:
-        return Restorer(name)
     baseline: BatchRestorer = resolve_name(f"{__package__}.{METHODS[name].home}")
     return baseline
 
 
-def _with_llm(method: str | BatchRestorer, llm: "LLM") -> BatchRestorer:
+def _users(method: MethodLike) -> BatchRestorer:
+    from veilbench.restoration.baselines import Baseline
+    from veilbench.restoration.user_restorer import UserRestorer
+    from veilbench.user_code import load_user_code, names_user_code
+
+    if isinstance(method, UserRestorer | Baseline):
+        return method
+    if isinstance(method, str | PathLike) and not names_user_code(method):
+        raise unknown_name("method", str(method), [*METHODS, "or your own as file.py:function"])
+    return UserRestorer(load_user_code(method))
+
+
+def _with_llm(method: MethodLike, llm: "LLM") -> BatchRestorer:
     from veilbench.restoration.llm.restorer import LLMRestorer
 
     choices = [name for name, entry in METHODS.items() if entry.needs_llm]

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import RLock
+from typing import NamedTuple
 
 from veilbench.errors import VeilbenchError, checked_share, unknown_name
 from veilbench.restoration.composition import in_sequence, until_stable
@@ -15,12 +16,21 @@ from veilbench.restoration.kept_terms import KeptTerms
 from veilbench.text.collector import collector_paused
 from veilbench.text.limits import check_text
 
+
+class Entry(NamedTuple):
+    """`home` is the engine's `load_engine`, as `module:name` under this package."""
+
+    summary: str
+    home: str
+
+
 ENGINES = {
-    "en": "unfitted:load_engine",
-    "ko": "unfitted:load_engine",
-    "homoglyph": "unfitted:load_engine",
+    "en": Entry("English", "unfitted:load_engine"),
+    "ko": Entry("Korean", "unfitted:load_engine"),
+    "homoglyph": Entry(
+        "only look-alike characters, in English words", "homoglyph.restorer:load_engine"
+    ),
 }
-"""Each restorer's `load_engine`, as `module:name` under this package."""
 
 _loading = RLock()  # Threads that start together must not each read the tables.
 
@@ -63,6 +73,10 @@ class Restorer:
             folder=None if folder is None else Path(folder).resolve(),
         )
 
+    @property
+    def name(self) -> str:
+        return self.language
+
     def restore_batch(self, texts: Sequence[str]) -> list[Restored]:
         if not texts:
             return []
@@ -88,7 +102,7 @@ def _checked_terms(name: str, terms: Iterable[str] | None) -> tuple[str, ...]:
 @lru_cache(maxsize=64)
 def _load(restorer: Restorer) -> Engine:
     options = Options(restorer.min_confidence, restorer.keep, restorer.words, restorer.folder)
-    load_engine = resolve_name(f"{__package__}.{ENGINES[restorer.language]}")
+    load_engine = resolve_name(f"{__package__}.{ENGINES[restorer.language].home}")
     try:
         engine: Engine = load_engine(restorer.language, options)
     except (OSError, ValueError, KeyError) as error:

@@ -1,8 +1,8 @@
 """The limit on the size of one text, and its refusal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from veilbench.errors import VeilbenchError
+from veilbench.errors import VeilbenchError, is_number
 
 MAX_TEXT_BYTES = 1_000_000
 _ALWAYS_FITS = MAX_TEXT_BYTES // 4  # UTF-8 spends at most four bytes on a code point
@@ -24,8 +24,14 @@ def check_text(text: object, where: str = "The text") -> str:
     return text
 
 
-def check_texts(texts: object) -> list[str]:
+def check_texts(texts: object, *, missing_ok: bool = False) -> list[str]:
     """Return a batch as a list, having checked each text before any work starts."""
+    if hasattr(texts, "columns") or isinstance(texts, Mapping):
+        # Iterating over a table gives the names of its columns.
+        raise VeilbenchError(
+            f"texts must be a list of strings, not a {type(texts).__name__}. "
+            "Pass one column, such as table['text']."
+        )
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise VeilbenchError(
             f"texts must be a list of strings, not {type(texts).__name__}. "
@@ -33,6 +39,15 @@ def check_texts(texts: object) -> list[str]:
         )
     batch = list(texts)
     for index, text in enumerate(batch):
-        if not isinstance(text, str) or len(text) > _ALWAYS_FITS:
+        if isinstance(text, str) and len(text) <= _ALWAYS_FITS:
+            continue
+        if not (missing_ok and _is_missing(text)):
             check_text(text, f"texts[{index}]")
     return batch
+
+
+def _is_missing(value: object) -> bool:
+    """None, NaN, or pandas' NA, which is told by name so that pandas need not be imported."""
+    return (
+        value is None or type(value).__name__ == "NAType" or (is_number(value) and value != value)
+    )

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from veilbench.restoration.engine import Restored, restored, unchanged
+from veilbench.restoration.engine import Engine, Options, Restored, restored, unchanged
 from veilbench.restoration.homoglyph.words import Verdict, word_judge
 from veilbench.text.edits import Edit
 from veilbench.text.protected import blanked, code_spans
@@ -37,6 +37,11 @@ def _read_chunk(chunk: str) -> tuple[str, int, list[tuple[int, int, str]], list[
 
 
 _read_cached = lru_cache(maxsize=1 << 15)(_read_chunk)
+
+
+def load_engine(language: str, options: Options) -> Engine:
+    word_judge()
+    return restore_homoglyphs
 
 
 def restore_homoglyphs(text: str) -> Restored:
