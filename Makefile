@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 OUT ?= out
-CORPORA := davidson_obf kotox oth_homoglyph
+CORPORA := davidson_obf kotox oth_homoglyph human_obf
 VEILBENCH := $(VENV)/bin/veilbench
 # Only 1 switches an option on, so that PUBLIC=0 never publishes.
 flag = $(if $(filter 1,$(1)),$(2))

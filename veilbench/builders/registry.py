@@ -9,7 +9,7 @@ from veilbench.builders.custom.definition import parse_definition, read_definiti
 from veilbench.errors import unknown_name
 from veilbench.storage.manifest import MANIFEST_FILE, Manifest
 
-CORPORA = ("davidson_obf", "kotox", "oth_homoglyph")
+CORPORA = ("davidson_obf", "kotox", "oth_homoglyph", "human_obf")
 
 
 def get_corpus(name: str) -> Corpus:

@@ -35,11 +35,16 @@ def split_sizes(
             yield Failure("split size", detail, config, split)
 
 
-def edits_replay(release: Release, original: str, text: str, edits: str) -> Iterator[Failure]:
+def edits_replay(
+    release: Release, original: str, text: str, edits: str, generated: bool = True
+) -> Iterator[Failure]:
+    """A row with no original must have no edits. Only people's own edits may make a formula."""
     for config, split, table in release.splits():
         if edits not in table.column_names:
             continue
         for row_id, before, after, row_edits in rows(table, "id", original, text, edits):
+            if before is None and not row_edits:
+                continue
             try:
                 replays = apply_edits(before, row_edits) == after
             except (ValueError, TypeError):
@@ -47,7 +52,7 @@ def edits_replay(release: Release, original: str, text: str, edits: str) -> Iter
             if not replays:
                 detail = f"{edits} do not turn {original} into {text}"
                 yield Failure("edits replay", detail, config, split, row_id)
-            elif becomes_formula(before, after):
+            elif generated and becomes_formula(before, after):
                 detail = f"an edit makes {text} begin with {after.lstrip()[0]!r}"
                 yield Failure("spreadsheet formula", detail, config, split, row_id)
 
@@ -61,6 +66,11 @@ def splits_disjoint(
     release: Release, columns: Sequence[str], configs: Sequence[str] = ()
 ) -> Iterator[Failure]:
     return _on_one_side(release, "no text shared between splits", columns, configs)
+
+
+def groups_disjoint(release: Release, column: str) -> Iterator[Failure]:
+    """Rows with the same value in `column` belong in one split."""
+    return _on_one_side(release, f"no {column} in two splits", (column,), ())
 
 
 def _on_one_side(

@@ -1,0 +1,1 @@
+"""Disguises that people wrote, in one schema with aligned edits."""
