@@ -30,7 +30,7 @@ def _built_once(tmp_path_factory, name, **options):
     root = tmp_path_factory.getbasetemp()
     folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / name
     with FileLock(f"{folder}.lock"):
-        if not (folder / "oth_homoglyph").exists():
+        if not (folder / "human_obf").exists():
             build(out=folder, **options)
     return folder
 

@@ -64,7 +64,12 @@ def test_mlcroissant_accepts_the_metadata_and_reads_the_rows(folder):
     assert not dataset.metadata.issues.errors
     release = read_release(folder)
     assert [record_set.id for record_set in dataset.metadata.record_sets] == list(release.tables)
-    config = {"davidson_obf": "mixed", "kotox": "hard", "oth_homoglyph": "augmented"}[folder.name]
+    config = {
+        "davidson_obf": "mixed",
+        "kotox": "hard",
+        "oth_homoglyph": "augmented",
+        "human_obf": "hi",
+    }[folder.name]
     column = "toxic_edits" if folder.name == "kotox" else "edits"
     prefix = f"{config}/{column}"
     found = [

@@ -122,7 +122,9 @@ def _counts(cases: Mapping[str, pa.Table]) -> Section:
         lines.append(
             [code(config), SOURCE_NAMES[config], templates, plain[0], plain[1], disguised, paired]
         )
-    return Section("Counts", ("Cases in both splits:", table([*header, "With an original"], lines)))
+    return Section(
+        "Statistics", ("Cases in both splits:", table([*header, "With an original"], lines))
+    )
 
 
 def _kinds(cases: Mapping[str, pa.Table]) -> Section:
