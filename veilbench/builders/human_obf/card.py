@@ -45,6 +45,11 @@ _PAIRING = (
     `f00lish`. Those entries have the kind `root` and no `original`; `canonical` keeps their forms.
     Rules of spelling tell them from respellings, and a doubtful entry counts as `root`.""",
 )
+_DEPARTURES = (
+    "The suites were published as test sets alone. The two splits are ours.",
+    "Outer white space is removed, and the Multilingual HateCheck annotators' votes are left out.",
+    "A case filed as a swap that drops a letter, or the reverse, gets the kind that it shows.",
+)
 _PERSONAL_DATA = "None is expected: the cases were written as tests, and are nobody's posts."
 _BIAS = """
 Each suite covers a few protected groups and its authors' idea of a disguise. `label` is the
@@ -104,6 +109,7 @@ def card_content(release: Release) -> CardContent:
         tasks=("text-classification", "text-generation"),
         sections=(_counts(cases), _kinds(cases), _pairs(cases), Section("Splits", _SPLITS)),
         intended_use=_INTENDED_USE,
+        departures=_DEPARTURES,
         personal_data=_PERSONAL_DATA,
         bias=_BIAS,
         credits=_CREDITS,

@@ -1,5 +1,7 @@
+from pathlib import Path
+
 from veilbench.builders.builder import CorpusBuilder
-from veilbench.builders.corpus import Corpus
+from veilbench.builders.corpus import PINS_FILE, Corpus
 from veilbench.builders.human_obf.card import card_content
 from veilbench.builders.human_obf.checks import CHECKS
 from veilbench.builders.human_obf.configs import CONFIGS, SOURCE_FILES
@@ -14,6 +16,7 @@ CORPUS = Corpus(
     generate=generate,
     checks=CHECKS,
     card=card_content,
+    pins=Path(__file__).with_name(PINS_FILE),
 )
 
 
