@@ -180,6 +180,14 @@ def test_standard_input_is_lines_or_a_table(tmp_path):
     assert [row["late"] for row in read_rows(out)] == ["", "1"]
 
 
+@pytest.mark.parametrize("content", ['{"text": "you idiot"}\n', "id,Text\n1,you idiot\n"])
+def test_piped_columns_are_not_disguised_as_lines_unasked(content):
+    with pytest.raises(subprocess.CalledProcessError) as stopped:
+        piped(content)
+    assert b"Pass --format" in stopped.value.stderr
+    assert len(piped("hello, comment\n" + content).splitlines()) == content.count("\n") + 1
+
+
 def test_one_text_needs_no_heavy_import():
     code = (
         "import sys; from veilbench.cli.main import main;"

@@ -227,7 +227,7 @@ def test_a_txt_file_with_tabs_gets_a_hint(tmp_path, caplog):
     read(tmp_path, "id\ttext\n", "a.txt", format="lines")
     assert not caplog.text
     read(tmp_path, "id\ttext\n", "a.txt")
-    assert "--format tsv" in caplog.text
+    assert "--format csv, tsv" in caplog.text
 
 
 def test_the_name_tsv_decides_the_delimiter(tmp_path):

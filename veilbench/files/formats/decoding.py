@@ -24,7 +24,7 @@ def _open(path: Path | None) -> io.BufferedReader:
     return io.BufferedReader(pa.input_stream(path))
 
 
-def read_lines(source: Source, limit: int = MAX_LINE, remedy: str = _REMEDY) -> Iterator[str]:
+def read_lines(source: Source, *, split_long: bool = False, remedy: str = _REMEDY) -> Iterator[str]:
     """With their endings, and without those that `skip_lines` leaves out."""
     encoding, skipped, number = source.options.encoding, source.options.skip_lines, 0
     try:
@@ -33,11 +33,11 @@ def read_lines(source: Source, limit: int = MAX_LINE, remedy: str = _REMEDY) -> 
                 # Tells UTF-16 and UTF-32 by their first bytes, in any kind of text.
                 encoding = json.detect_encoding(raw.peek(4)).removesuffix("-sig")
             file = io.TextIOWrapper(raw, encoding, newline="")
-            while line := file.readline(limit):
+            while line := file.readline(MAX_LINE):
                 number += 1
-                if len(line) == limit:
+                if len(line) == MAX_LINE and not split_long:
                     raise VeilbenchError(
-                        f"Line {number} is longer than {limit >> 20} MB, and a text may hold 1 MB. "
+                        f"Line {number} is longer than 32 MB, and a text may hold 1 MB. "
                         "Split or remove it."
                     )
                 if number > skipped:

@@ -36,8 +36,8 @@ def _checked(
         elif len(row) != width:
             remedy = (
                 "Give every row all its cells, and quote any that holds the delimiter or a line "
-                "break. For another separator, pass --delimiter; for one text on each line, "
-                "--format lines."
+                "break. For another separator, pass --delimiter; for another format, "
+                "such as one text on each line, --format."
                 if unit == "Line"
                 else "Give every column a name."
             )

@@ -17,25 +17,24 @@ from veilbench.files.json_batch import Record, json_batches
 
 MAX_SIZE = 256 << 20
 _OPENING = re.compile(r"\s*\[\s*")
-_SEPARATOR = re.compile(r"\s*(?:,\s*|(?=\]))")
+_SOLID = re.compile(r"\S")
 _decode = json.JSONDecoder().raw_decode
 
 
 class Json(JsonLines):
     def read(self, source: Source) -> Iterator[Batch]:
-        lines, skipped = read_lines(source, MAX_SIZE + 1), source.options.skip_lines
+        lines, skipped = read_lines(source, split_long=True), source.options.skip_lines
         while (first := next(lines, "")).isspace():
             skipped += 1
         lines = chain([first], lines)
-        if not _OPENING.match(first):
+        if not (opening := _OPENING.match(first)):
             # Spark and `datasets` give JSON Lines this suffix, and no such line starts with [.
             return json_batches(line_records(lines, skipped), "jsonl")
         _check_size(source.path.stat().st_size if source.path else 0)
-        whole = StringIO("\n" * skipped, newline="")
-        whole.seek(skipped)
-        for line in lines:
+        whole = StringIO(newline="")
+        for line in chain(["\n" * skipped], lines):
             _check_size(whole.tell() + whole.write(line))
-        return json_batches(_array_records(whole.getvalue()), "json")
+        return json_batches(_array_records(whole.getvalue(), skipped + opening.end()), "json")
 
     def write(self, file: BinaryIO, chunks: Iterable[bytes], header: Header, scratch: Path) -> None:
         file.write(b"[")
@@ -52,25 +51,31 @@ def _check_size(size: int) -> None:
         )
 
 
-def _array_records(text: str) -> Iterator[Record]:
+def _array_records(text: str, start: int) -> Iterator[Record]:
     """Decoded one at a time, so that each object's own spelling can be kept."""
-    start = len(text) - len(text.lstrip().removeprefix("[").lstrip())
     try:
+        start = _skip_space(text, start)
         while not text.startswith("]", start):
             record, end = _decode(text, start)
             if not isinstance(record, dict):
                 raise json.JSONDecodeError("Expecting an object", text, start)
             # JSON has raw line breaks only between values.
             yield " ".join(map(str.strip, re.split(r"[\r\n]+", text[start:end]))), record
-            if not (separator := _SEPARATOR.match(text, end)):
-                raise json.JSONDecodeError("Expecting ',' or ']'", text, end)
-            start = separator.end()
+            start = _skip_space(text, end)
+            if text.startswith(",", start):
+                start = _skip_space(text, start + 1)
+            elif not text.startswith("]", start):
+                raise json.JSONDecodeError("Expecting ',' or ']'", text, start)
         if text[start + 1 :].strip():
             raise json.JSONDecodeError("Extra data", text, start + 1)
     except (ValueError, RecursionError) as error:
         raise VeilbenchError(
             f'It is not one JSON array of objects, such as [{{"text": "..."}}]. {error}.'
         ) from None
+
+
+def _skip_space(text: str, start: int) -> int:
+    return found.start() if (found := _SOLID.search(text, start)) else len(text)
 
 
 FORMAT = Json()

@@ -28,6 +28,11 @@ _MAX_COLUMNS = 16_384
 # How a workbook spells the characters that XML cannot hold, and an underscore before such a code.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 
+# These are about styles and rules, which are not read anyway.
+warnings.filterwarnings(
+    "ignore", ".*(extension is not supported|no default style)", module="openpyxl"
+)
+
 
 class _Shown(str):
     """A number or a date as text. It remembers its cell, to be the same in another workbook."""
@@ -68,7 +73,10 @@ class Xlsx(Format):
                         sheet.write_string(
                             row, column, cell, stays_text if cell[0] in "=+-@" else None
                         )
-            book.close()
+            try:
+                book.close()
+            except xlsxwriter.exceptions.FileCreateError as error:
+                raise OSError(error) from None
 
 
 def _stored(value: Any) -> str | tuple[float, str]:
@@ -113,8 +121,6 @@ def _rows(source: Source) -> NumberedRows:
 def _cells(source: Source) -> Iterator[tuple[int, Iterable[Any]]]:
     """A formula gives its saved result, which takes a second reader, opened only when needed."""
     with ExitStack() as stack:
-        stack.enter_context(warnings.catch_warnings())
-        warnings.filterwarnings("ignore", module="openpyxl")  # About styles that it leaves out.
 
         def numbered(results: bool) -> Iterator[tuple[int, Any]]:
             file = stack.enter_context(cast(Path, source.path).open("rb"))

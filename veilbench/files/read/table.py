@@ -47,12 +47,13 @@ def read_columns(
     columns = [Found() for _ in wanted]
     for shard in cast(list[Shard], shards):
         rows = 0
+        names: list[str | None] = []
         absent: Counter[str] = Counter()
         with naming(shard.name):
             for batch in shard.batches():
                 if not batch.names and not len(batch):
                     continue  # An empty JSON file has no columns to choose from.
-                if not rows:
+                if not rows or None in names:
                     names = [_find(batch, wish) for wish in wanted]
                 for wish, name, column in zip(wanted, names, columns, strict=True):
                     if name is None:
