@@ -28,7 +28,10 @@ from veilbench.obfuscation.examples import example_of
 from veilbench.obfuscation.recipes import RECIPES
 from veilbench.text.edits import becomes_formula
 
-each_recipe = pytest.mark.parametrize("recipe", RECIPES)
+# The other languages in Latin script differ from English only in their chain and their targets.
+each_recipe = pytest.mark.parametrize(
+    "recipe", [name for name in RECIPES if name.startswith(("en/", "ko/")) or "/mixed" in name[-6:]]
+)
 PIECES = "a ass you idiot Fool's CLOWN café 4th <user> @ = , . 7"
 PIECES += " 바보 멍청이 한국인 눈물 좋아요 ㅋㅋ 👩‍🚒"
 texts = st.lists(st.sampled_from([*PIECES.split(), " ", " ", "\n\t"]) | st.text(max_size=3)).map(
@@ -75,7 +78,7 @@ def test_decomposed_text_is_treated_like_composed(recipe):
 
 @each_recipe
 def test_one_very_long_word_is_handled(recipe):
-    word = ("fool" if recipe.startswith("en/") else "한국인바보") * 5000
+    word = ("한국인바보" if recipe.startswith("ko/") else "fool") * 5000
     result = obfuscate(word, recipe, rate=1)
     assert apply_edits(word, result.edits) == result.text
 
@@ -149,6 +152,10 @@ def test_one_word_changes_as_often_as_the_rate_says(word, recipe):
         ("a waste of space, of late", "en/masking", ["waste of space"], ["waste", "of", "space"]),
         ("the fool's #idiot", "en/masking", None, ["fool", "idiot"]),
         ("you idiot", "en/spacing", [], []),
+        ("du bist so blöd heute", "de/spacing", None, ["blöd"]),
+        ("das ist eine Überraschung", "de/masking", None, ["Überraschung"]),
+        ("c'est l'idiot", "fr/substitution", None, ["idiot"]),
+        ("너는 정말 바보야", "ko/initials", None, ["바보야"]),
         ("너는 정말 바보야", "ko/initial_replacement", ["바보"], ["바보야"]),
     ],
 )

@@ -1,8 +1,12 @@
+"""veilbench recipes"""
+
 import argparse
+
+from veilbench.languages.records import LANGUAGES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", choices=("en", "ko"), help="list only this language")
+    parser.add_argument("--language", choices=LANGUAGES, help="list only this language")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -8,9 +8,9 @@ import regex
 from veilbench.fitting.korean_alignment import stems
 from veilbench.fitting.korean_data import Example
 from veilbench.fitting.korean_phrases import Rates
+from veilbench.obfuscation.korean.arrangement import SYMBOLS
 from veilbench.obfuscation.korean.combine import obfuscate_text
 from veilbench.obfuscation.korean.latin import latin_spellings
-from veilbench.obfuscation.korean.layout import SYMBOLS
 from veilbench.obfuscation.korean.lexicon import translations
 from veilbench.obfuscation.korean.rules import RULES
 from veilbench.obfuscation.korean.shapes import CROSS_SCRIPT

@@ -7,8 +7,8 @@ from os import PathLike
 from typing import TypeAlias
 
 from veilbench.errors import VeilbenchError, checked_share
-from veilbench.obfuscation.english.disguise import EnglishDisguiser
-from veilbench.obfuscation.english.policies import SCOPE
+from veilbench.languages.records import LANGUAGES
+from veilbench.obfuscation.english.disguise import LatinDisguiser
 from veilbench.obfuscation.english.targets import word_list
 from veilbench.obfuscation.recipe import Recipe
 from veilbench.obfuscation.recipes import RECIPES, resolve_recipe
@@ -31,7 +31,7 @@ def obfuscate(
     rate: float | None = None,
     words: Iterable[str] | None = None,
 ) -> EditedText:
-    """Disguise `text` by `recipe`: a name, a `Recipe` or the path of a TOML file.
+    """Disguise `text` by `recipe`: a name, a `Recipe`, the path of a TOML file, or `file.py:name`.
 
     `key` defaults to the text; give equal texts different keys to disguise them differently.
     `words` lists the targets, and `rate` is the chance that a word (of those listed) is one.
@@ -91,10 +91,12 @@ def _prepared(known: str | Recipe, rate: float | None, words: tuple[str, ...] | 
     rate = recipe.rate if rate is None else checked_share("rate", rate)
     for word in words or ():
         check_text(word, "An entry of words")
-    if recipe.language == "ko":
+    language = LANGUAGES[recipe.language]
+    if language.script == "Hangul":
         # The Korean tables take a moment to build, which English users need not wait for.
         from veilbench.obfuscation.korean_disguise import KoreanDisguiser
 
-        return KoreanDisguiser(recipe.policies, rate, words).disguise, "ko"
+        return KoreanDisguiser(recipe, rate, words).disguise, language.code
     listed = None if words is None else word_list(words)
-    return EnglishDisguiser(recipe.policies, recipe.abbreviations, rate, listed).disguise, SCOPE
+    disguiser = LatinDisguiser(language, recipe.policies, recipe.abbreviations, rate, listed)
+    return disguiser.disguise, language.code

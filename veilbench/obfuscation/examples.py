@@ -2,22 +2,19 @@
 
 from itertools import count
 
+from veilbench.languages.records import LANGUAGES
 from veilbench.obfuscation.api import obfuscate
 from veilbench.obfuscation.english.abbreviations import ABBREVIATION
 from veilbench.obfuscation.korean.rules import RULES
 from veilbench.obfuscation.recipes import RECIPES
 
-_SENTENCES = {
-    "en": "please stop, you stupid fool",
-    "ko": "그 친구는 정말 한심한 바보 같아",
-    **{f"ko/{rule.name}": rule.example for rule in RULES},
-}
+_SENTENCES = {f"ko/{rule.name}": rule.example for rule in RULES}
 
 
 def example_of(name: str) -> tuple[str, str]:
     """The sentence before and after, at the first seed that shows every layer of the recipe."""
     recipe = RECIPES[name]
-    text = _SENTENCES.get(name, _SENTENCES[recipe.language])
+    text = _SENTENCES.get(name, LANGUAGES[recipe.language].example)
     results = (obfuscate(text, recipe, seed=seed) for seed in count())
     return text, next(
         result.text

@@ -49,6 +49,28 @@ FINALS_BY_SOUND = {
 """The seven sounds that can end a word, each with the finals that are read so."""
 SOUND_OF_FINAL = {final: sound for sound, finals in FINALS_BY_SOUND.items() for final in finals}
 
+KEY_OF_LETTER = dict(
+    zip(
+        "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡㅃㅉㄸㄲㅆㅒㅖ",
+        "qwertyuiopasdfghjklzxcvbnmQWERTOP",
+        strict=True,
+    )
+)
+"""The standard two-set keyboard. A cluster or a compound vowel is two keys."""
+_COMPOUND_VOWELS = {
+    "ㅘ": "ㅗㅏ",
+    "ㅙ": "ㅗㅐ",
+    "ㅚ": "ㅗㅣ",
+    "ㅝ": "ㅜㅓ",
+    "ㅞ": "ㅜㅔ",
+    "ㅟ": "ㅜㅣ",
+    "ㅢ": "ㅡㅣ",
+}
+_KEYS = KEY_OF_LETTER | {
+    letter: KEY_OF_LETTER[parts[0]] + KEY_OF_LETTER[parts[1]]
+    for letter, parts in (*CLUSTERS.items(), *_COMPOUND_VOWELS.items())
+}
+
 _DECOMPOSED_SYLLABLE = (
     f"(?:[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|[{SYLLABLES[::28]}][\u11a8-\u11c2])"
 )
@@ -68,6 +90,12 @@ def compose_syllables(text: str) -> str:
 def split_at_runs(text: str) -> list[str]:
     """Cut `text` so that the odd pieces are its runs of syllables, composed or not."""
     return (_split_at_any_runs if has_conjoining_letters(text) else _split_at_composed_runs)(text)
+
+
+def keystrokes(text: str) -> str:
+    """What typing `text` gives when the keyboard is left in English: 바보 is qkqh."""
+    letters = (letter for each in text for letter in LETTERS_OF.get(each, each))
+    return "".join(_KEYS.get(letter, letter) for letter in letters)
 
 
 def with_final(syllable: str, final: str) -> str:

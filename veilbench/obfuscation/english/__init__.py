@@ -1,1 +1,1 @@
-"""English disguises: which words to target, and what to do to each."""
+"""The techniques for English. Those that need no English sounds serve every Latin script."""

@@ -4,8 +4,9 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from veilbench.obfuscation.english.words import Span, match_case
+from veilbench.obfuscation.english.words import match_case
 from veilbench.text.edits import Edit
+from veilbench.text.protected import Span
 from veilbench.text.randomness import Draw
 
 ABBREVIATION = "abbreviation"

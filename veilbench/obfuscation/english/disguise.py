@@ -1,10 +1,11 @@
-"""Pick a text's targets and give each a technique."""
+"""Pick the targets of a text in Latin script, and give each a technique."""
 
 from bisect import bisect
 from collections.abc import Sequence
 from typing import Any
 
-from veilbench.obfuscation.english import misspellings, unicode_disguises
+from veilbench.languages.records import Language
+from veilbench.obfuscation.english import extra_characters, misspellings, unicode_disguises
 from veilbench.obfuscation.english.abbreviations import abbreviate
 from veilbench.obfuscation.english.targets import (
     WordList,
@@ -12,11 +13,13 @@ from veilbench.obfuscation.english.targets import (
     listed_targets,
     sampled_targets,
 )
-from veilbench.obfuscation.english.techniques import CHAINABLE, Technique, composite
+from veilbench.obfuscation.english.techniques import CHAINABLE, Technique, chain_of
 from veilbench.obfuscation.english.words import outline
+from veilbench.obfuscation.user_technique import UserTechnique
+from veilbench.obfuscation.weighted import Policies
 from veilbench.text.edits import FORMULA_STARTS, Edit, EditedText, apply_edits
 from veilbench.text.normal_forms import normalised
-from veilbench.text.randomness import Draw, cumulative_odds, odds
+from veilbench.text.randomness import Draw, odds
 
 TECHNIQUES: dict[str, Technique | None] = {
     **CHAINABLE,
@@ -28,35 +31,37 @@ TECHNIQUES: dict[str, Technique | None] = {
     "dropped_vowels": misspellings.drop_vowels,
     "swapped_letters": misspellings.swap_letters,
     "mixed_case": misspellings.mix_case,
+    "reversed": misspellings.reverse,
+    "padding": extra_characters.pad,
+    "markup": extra_characters.insert_markup,
 }
+ENGLISH_ONLY = ("phonetic",)
 _REDRAWS = 20
 # A NamedTuple's own constructor is Python code, and takes twice as long.
 _new: Any = tuple.__new__
 
 
-class EnglishDisguiser:
+class LatinDisguiser:
     """One recipe with its options, ready to run on many texts."""
 
     def __init__(
         self,
-        policies: Sequence[Sequence[tuple[str, float]]],
+        language: Language,
+        policies: Sequence[Sequence[tuple[str | UserTechnique, float]]],
         abbreviations: float,
         rate: float | None,
         words: WordList | None,
     ) -> None:
-        self._policies = [
-            (
-                cumulative_odds([weight for _, weight in policy]),
-                [(TECHNIQUES[name], (name,)) for name, _ in policy],
-            )
-            for policy in policies
-        ]
+        left_out = () if language.code == "en" else ENGLISH_ONLY
+        self._composite = chain_of({n: step for n, step in CHAINABLE.items() if n not in left_out})
+        self._language = language
+        self._policies = Policies(policies, _with_rules)
         self._abbreviations = odds(abbreviations)
         self._rate = None if rate is None else odds(rate)
         self._words = words
 
     def disguise(self, text: str, draw: Draw) -> EditedText:
-        bounds, choices = self._policies[draw() % len(self._policies)]
+        bounds, choices = self._policies.pick(draw)
         flat = outline(text)
         if self._words is not None:
             targets = listed_targets(text, flat, self._words)
@@ -65,7 +70,7 @@ class EnglishDisguiser:
         elif self._rate is not None:
             targets = sampled_targets(flat, draw, self._rate)
         else:
-            targets = default_targets(text, flat)
+            targets = default_targets(text, flat, self._language)
 
         edits = []
         result = ""
@@ -80,9 +85,13 @@ class EnglishDisguiser:
             if technique:
                 new = technique(word, draw)
             else:
-                new, rules = composite(word, draw)
-            if not position and new.startswith(FORMULA_STARTS) and not text[:start].strip():
-                new, rules = _without_formula(word, technique, rules, draw)
+                new, rules = self._composite(word, draw)
+            if (
+                not position
+                and new.lstrip().startswith(FORMULA_STARTS)
+                and not text[:start].strip()
+            ):
+                new, rules = self._without_formula(word, technique, rules, draw)
             if new != word:
                 edits.append(_new(Edit, (start, end, new, rules)))
                 result += text[position:start] + new
@@ -94,13 +103,20 @@ class EnglishDisguiser:
             return EditedText(apply_edits(text, edits), tuple(edits))
         return _new(EditedText, (result + text[position:], tuple(edits)))  # type: ignore[no-any-return]
 
+    def _without_formula(
+        self, word: str, technique: Technique | None, rules: tuple[str, ...], draw: Draw
+    ) -> tuple[str, tuple[str, ...]]:
+        """Draw again for a first word, which a spreadsheet would run if it began with `@`."""
+        for _ in range(_REDRAWS):
+            new, rules = (
+                (technique(word, draw), rules) if technique else self._composite(word, draw)
+            )
+            if not new.lstrip().startswith(FORMULA_STARTS):
+                return new, rules
+        return word, rules
 
-def _without_formula(
-    word: str, technique: Technique | None, rules: tuple[str, ...], draw: Draw
-) -> tuple[str, tuple[str, ...]]:
-    """Draw again for a first word, which a spreadsheet would run if it began with `@`."""
-    for _ in range(_REDRAWS):
-        new, rules = (technique(word, draw), rules) if technique else composite(word, draw)
-        if not new.startswith(FORMULA_STARTS):
-            return new, rules
-    return word, rules
+
+def _with_rules(technique: str | UserTechnique) -> tuple[Technique | None, tuple[str, ...]]:
+    if isinstance(technique, str):
+        return TECHNIQUES[technique], (technique,)
+    return technique, (technique.name,)

@@ -28,3 +28,8 @@ def swap_letters(word: str, draw: Draw) -> str:
 def mix_case(word: str, draw: Draw) -> str:
     """The first letter stays, since a capital there is no disguise."""
     return word[0] + _flip_case(word[1:], draw)
+
+
+def reverse(word: str, draw: Draw) -> str:
+    """A capital at the start stays at the start."""
+    return word[::-1].capitalize() if word.istitle() else word[::-1]

@@ -14,8 +14,8 @@ POLICIES: dict[str, dict[str, float]] = {
     }.items()
 }
 
-# All English recipes share one stream, whose first draw picks the policy. So under a `rate` they
-# target the same words, and techniques can be compared on equal terms.
+# All recipes of a language share one stream, whose first draw picks the policy. So under a `rate`
+# they target the same words, and techniques can be compared on equal terms.
 SCOPE = "en"
 
 

@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
+from veilbench.languages.records import Language
 from veilbench.obfuscation.english.lexicon import STOPWORDS as STOPWORDS
-from veilbench.obfuscation.english.lexicon import TOXIC_WORDS
-from veilbench.obfuscation.english.words import Span, fold, outline, split_outline, word_spans
+from veilbench.obfuscation.english.words import fold, outline, split_outline, word_spans
+from veilbench.text.protected import Span
 from veilbench.text.randomness import Draw
 
 
@@ -59,13 +60,14 @@ def listed_targets(text: str, flat: bytes, listed: WordList) -> list[Span]:
     return list(compress(spans, chosen))
 
 
-def default_targets(text: str, flat: bytes) -> list[Span]:
-    """The toxic words or, in a text that has none, the content words."""
+def default_targets(text: str, flat: bytes, language: Language) -> list[Span]:
+    """The sensitive words or, in a text that has none, the content words."""
     spans = word_spans(flat)
     words = _folded(text, spans)
-    if TOXIC_WORDS.isdisjoint(words):
-        return list(compress(spans, [word not in STOPWORDS for word in words]))
-    return list(compress(spans, map(TOXIC_WORDS.__contains__, words)))
+    sensitive, stopwords = language.sensitive_words, language.stopwords
+    if sensitive.isdisjoint(words):
+        return list(compress(spans, [word not in stopwords for word in words]))
+    return list(compress(spans, map(sensitive.__contains__, words)))
 
 
 def _folded(text: str, spans: Iterable[Span]) -> list[str]:

@@ -11,6 +11,8 @@ from veilbench.obfuscation.english.phonetic import respell
 from veilbench.text.randomness import Draw, odds
 
 Technique: TypeAlias = Callable[[str, Draw], str]
+Chain: TypeAlias = Callable[[str, Draw], tuple[str, tuple[str, ...]]]
+"""A technique that also names the steps it took."""
 
 LEET = {
     "a": "@4",
@@ -108,23 +110,29 @@ CHAINABLE: dict[str, Technique] = {
     "masking": mask,
     "elongation": elongate,
 }
-_ORDERS = tuple(permutations(CHAINABLE.items()))
 
 
-def composite(word: str, draw: Draw) -> tuple[str, tuple[str, ...]]:
+def chain_of(techniques: Mapping[str, Technique]) -> Chain:
     """Two or three different techniques in a row, passing over any that would change nothing.
 
     Spacing waits until the end, or the other steps would repeat or hide its spaces.
     """
-    steps = draw() % 2 + 2
-    rules: tuple[str, ...] = ("composite",)
-    spaced = False
-    for name, technique in _ORDERS[draw() % len(_ORDERS)]:
-        if technique is space:
-            spaced = len(word) > 1
-        elif (changed := technique(word, draw)) != word:
-            word = changed
-            rules += (name,)
-        if len(rules) + spaced > steps:
-            break
-    return (space(word, draw), (*rules, "spacing")) if spaced and len(word) > 1 else (word, rules)
+    orders = tuple(permutations(techniques.items()))
+
+    def composite(word: str, draw: Draw) -> tuple[str, tuple[str, ...]]:
+        steps = draw() % 2 + 2
+        rules: tuple[str, ...] = ("composite",)
+        spaced = False
+        for name, technique in orders[draw() % len(orders)]:
+            if technique is space:
+                spaced = len(word) > 1
+            elif (changed := technique(word, draw)) != word:
+                word = changed
+                rules += (name,)
+            if len(rules) + spaced > steps:
+                break
+        if spaced and len(word) > 1:
+            return space(word, draw), (*rules, "spacing")
+        return word, rules
+
+    return composite

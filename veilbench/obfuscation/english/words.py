@@ -5,12 +5,9 @@ Letters are listed by code point, since `\\w` and `isalpha` change with the Unic
 
 import re
 from string import ascii_lowercase
-from typing import TypeAlias
 
 from veilbench.text.normal_forms import normalised
-from veilbench.text.protected import blank_protected
-
-Span: TypeAlias = tuple[int, int]
+from veilbench.text.protected import Span, blank_protected
 
 _ACCENTED = "\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
 _MARKS = "\u0300-\u036f"

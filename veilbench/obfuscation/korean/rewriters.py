@@ -1,6 +1,14 @@
 """The code behind each rule number."""
 
-from veilbench.obfuscation.korean import junctions, latin, layout, letters, lexicon, shapes, tables
+from veilbench.obfuscation.korean import (
+    arrangement,
+    junctions,
+    latin,
+    letters,
+    lexicon,
+    shapes,
+    tables,
+)
 from veilbench.obfuscation.korean.pronunciation import pronounce
 from veilbench.obfuscation.korean.rewriter import by_function, by_syllable
 
@@ -19,7 +27,7 @@ REWRITERS = {
     12: latin.LATIN,
     13: by_syllable(tables.HANJA),
     14: lexicon.SEMANTIC,
-    15: layout.SPACING,
-    16: layout.ANAGRAM,
-    17: layout.SYMBOL_INSERTION,
+    15: arrangement.SPACING,
+    16: arrangement.ANAGRAM,
+    17: arrangement.SYMBOL_INSERTION,
 }

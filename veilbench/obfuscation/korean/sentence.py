@@ -3,7 +3,7 @@
 A word is a run of syllables, so punctuation, bare letters, digits and emoji never move.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from itertools import accumulate
 
@@ -76,6 +76,16 @@ class Sentence:
             current[at] = rewrite(words[at], draw)
             rules[at] = rules[at] + name if marks[at] else name
             marks[at] |= bit
+
+    def open_words(self) -> list[int]:
+        return [at for at, mark in enumerate(self._marks) if mark != _CLOSED]
+
+    def replace(
+        self, at: int, technique: Callable[[str, Draw], str], name: str, draw: Draw
+    ) -> None:
+        """Change one word by a technique that is none of the numbered rules."""
+        if (new := technique(self._words[at], draw)) != self._words[at]:
+            self._words[at], self._rules[at] = new, (name,)
 
     def changed_by(self, number: int) -> list[tuple[str, str]]:
         """Each word that the rule has changed, as it first was and as it is now."""
