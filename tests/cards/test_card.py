@@ -122,13 +122,15 @@ def test_text_from_elsewhere_stays_text_in_a_browser(card_of, tmp_path):
         credits=(Credit(HOSTILE, HOSTILE, HOSTILE),),
         citations=(HOSTILE,),
     )
-    card = card_of(content, [BaselineTable(HOSTILE, (HOSTILE,), ((HOSTILE,),), (HOSTILE,))])
+    card = card_of(
+        content, [BaselineTable(HOSTILE, HOSTILE, (HOSTILE,), ((HOSTILE,),), (HOSTILE,))]
+    )
     assert card.data.license == HOSTILE
     (tmp_path / "card.html").write_text(RENDERER.render(card.text), encoding="utf-8")
     with open_page(tmp_path / "card.html") as page:
         assert page.locator("script, img, hr").count() == 0
         assert page.locator("h1").count() == 1
-        assert page.inner_text("body").count("<script>alert(1)</script> ![x](x.png) | **b**") == 14
+        assert page.inner_text("body").count("<script>alert(1)</script> ![x](x.png) | **b**") == 15
 
 
 def test_figures_are_well_formed_whatever_their_labels():

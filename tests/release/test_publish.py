@@ -1,11 +1,12 @@
 import logging
 import re
+from types import SimpleNamespace
 
 import pytest
 from datasets import get_dataset_config_names, load_dataset
 from datasets.exceptions import DatasetNotFoundError
 
-from tests.support.hub import NARROW_TOKEN, READ_TOKEN, Repository
+from tests.support.hub import NARROW_TOKEN, READ_TOKEN, Answer, Repository
 from tests.support.publishing import change_manifest, files_of, publishable
 from veilbench import build
 from veilbench.builders.registry import CORPORA
@@ -157,10 +158,83 @@ def test_other_rows_under_a_published_version_are_refused(hub, first, second, ta
 def test_a_tag_binds_even_when_the_head_is_another_build(hub, first, second):
     publish(first, "org")
     change_manifest(second, data_version="1.0.0+seed1")
-    publish(second, "org")
+    publish(second, "org", to_main=True)
     change_manifest(second, data_version="1.0.0")
     refused(hub, second, "with other rows")
     assert not publish(first, "org").create_tag
+
+
+VARIANT = "1.0.0+seed1"
+
+
+def test_a_variant_gets_a_branch_and_a_tag_and_leaves_main(hub, first, second, capsys):
+    publish(first, "org")
+    repository = hub.repositories[NAME]
+    released = repository.head
+    change_manifest(second, data_version=VARIANT)
+    assert main(["publish", str(second), "--org", "org"]) == 0
+    assert "leaves main as it is" in capsys.readouterr().out
+    assert repository.head == released
+    assert loaded() == rows_of(first)
+    assert loaded(revision=f"v{VARIANT}") == loaded(revision=VARIANT) == rows_of(second)
+    assert repository.commits[repository.branches[VARIANT]].keys() == {
+        *files_of(second),
+        ".gitattributes",
+    }
+    assert not publish(second, "org").changes_anything
+    assert main(["publish", str(second), "--org", "org", "--main"]) == 0
+    assert loaded() == rows_of(second)
+
+
+def test_a_variant_fills_an_empty_repository_until_the_release_comes(hub, first, second):
+    change_manifest(second, data_version=VARIANT)
+    publish(second, "org")
+    assert loaded() == rows_of(second)
+    assert not publish(second, "org").changes_anything
+    publish(first, "org")
+    assert loaded() == rows_of(first)
+    assert loaded(revision=VARIANT) == rows_of(second)
+
+
+@pytest.mark.parametrize("route", ["branch", "commit", "tag"])
+def test_a_variant_is_finished_after_a_lost_answer(hub, first, second, route):
+    publish(first, "org")
+    change_manifest(second, data_version=VARIANT)
+    faults = ["lost"]
+    hub.fault = lambda request: faults.pop() if faults and request.route == route else None
+    publish(second, "org")
+    repository = hub.repositories[NAME]
+    assert not faults
+    assert len(repository.commits) == 3
+    assert repository.tags == {
+        "v1.0.0": repository.head,
+        f"v{VARIANT}": repository.branches[VARIANT],
+    }
+
+
+def test_unchanged_files_are_known_in_a_xet_listing(hub, first):
+    hub.xet = True
+    publish(first, "org")
+    assert not publish(first, "org").changes_anything
+    file = read_manifest(first).configs["augmented"]["test"].file
+    hub.repositories[NAME].commit({file: (first / file).read_bytes()[::-1]})
+    assert publish(first, "org").replace == (file,)
+
+
+def test_a_rate_limit_is_waited_out(hub, first, monkeypatch):
+    waits = []
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=waits.append))
+    limits = [Answer(b"{}", 429, {"RateLimit": '"api";r=0;t=212'})]
+    hub.fault = lambda request: limits.pop() if limits and request.route == "commit" else None
+    publish(first, "org")
+    assert waits == [212]
+    assert loaded() == rows_of(first)
+
+
+def test_a_licence_that_the_hub_lacks_is_refused_before_any_upload(hub, first):
+    card = first / "README.md"
+    card.write_bytes(card.read_bytes().replace(b"license: gpl-3.0", b"license: CC BY 4.0"))
+    refused(hub, first, "no licence 'CC BY 4.0'. Did you mean 'cc-by-4.0'")
 
 
 def test_an_older_version_does_not_replace_a_newer_one(hub, first, second):

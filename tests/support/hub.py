@@ -48,6 +48,7 @@ class Repository:
     gated: object = False
     commits: dict = field(default_factory=dict)
     tags: dict = field(default_factory=dict)
+    branches: dict = field(default_factory=dict)
 
     def __post_init__(self):
         if not self.commits:
@@ -55,21 +56,23 @@ class Repository:
 
     @property
     def head(self):
-        return next(reversed(self.commits))
+        return self.branches["main"]
 
     @property
     def files(self):
         return self.commits[self.head] if self.commits else {}
 
-    def commit(self, changes):
+    def commit(self, changes, branch="main"):
         """Add a commit. A file whose content is None is deleted."""
-        files = {path: data for path, data in (self.files | changes).items() if data is not None}
+        before = self.commits.get(self.branches.get(branch), {})
+        files = {path: data for path, data in (before | changes).items() if data is not None}
         listing = [len(self.commits), *((path, _blob_id(data)) for path, data in files.items())]
-        self.commits[hashlib.sha1(repr(listing).encode()).hexdigest()] = files
-        return self.head
+        self.branches[branch] = hashlib.sha1(repr(listing).encode()).hexdigest()
+        self.commits[self.branches[branch]] = files
+        return self.branches[branch]
 
     def resolve(self, revision):
-        commit = self.head if revision in (None, "main") else self.tags.get(revision, revision)
+        commit = (self.branches | self.tags).get(revision or "main", revision)
         if commit not in self.commits:
             raise Refusal(404, f"Invalid rev id: {revision}", "RevisionNotFound")
         return commit
@@ -106,8 +109,9 @@ def _card_data(card):
 class Hub:
     """The Hub's state and routes.
 
-    `fault(request)` may return "503" or "drop" (the request has no effect), or "lost" (it takes
-    effect, and the connection drops before the answer).
+    `fault(request)` may return "503", "drop" or an Answer (the request has no effect), or "lost"
+    (it takes effect, and the connection drops before the answer). With `xet`, a listing gives a
+    large file no LFS hash.
     """
 
     def __init__(self):
@@ -116,12 +120,13 @@ class Hub:
         self.uploads = {}
         self.requests = []
         self.fault = lambda request: None
+        self.xet = False
         self._lock = threading.Lock()
 
     @property
     def writes(self):
         """The requests so far that change something, or send a file."""
-        changing = ("create", "commit", "tag", "settings", "upload")
+        changing = ("create", "commit", "branch", "tag", "settings", "upload")
         return [request.route for request in self.requests if request.route in changing]
 
     def answer(self, request):
@@ -140,6 +145,8 @@ class Hub:
             fault = self.fault(request)
             if fault == "503":
                 return Answer(b"<html>Service Unavailable</html>", 503)
+            if isinstance(fault, Answer):
+                return fault
             if fault == "drop":
                 return None
             try:
@@ -185,7 +192,9 @@ class Hub:
         url = f"{self.url}/datasets/{name}"
         if name in self.repositories:
             raise Refusal(409, "You already created this dataset repo", url=url)
-        self.repositories[name] = Repository(private=asked.get("visibility") == "private")
+        self.repositories[name] = Repository(
+            private=asked.get("private") or asked.get("visibility") == "private"
+        )
         return {"url": url}
 
     def _settings(self, request, repository):
@@ -215,13 +224,16 @@ class Hub:
                 for name, commit in commits.items()
             ]
 
-        branches = listed("heads", {"main": repository.head})
+        branches = listed("heads", repository.branches)
         return {"branches": branches, "tags": listed("tags", repository.tags), "converts": []}
 
     def _tree(self, request, repository, revision, path):
         entries = _entries(repository.commits[repository.resolve(revision)])
         if path and entries.get(path, {}).get("type") != "directory":
             raise Refusal(404, f"{path} does not exist", "EntryNotFound")
+        for entry in entries.values():
+            if self.xet and (lfs := entry.pop("lfs", None)):
+                entry["xetHash"] = lfs["oid"][::-1]
         prefix = f"{path}/" if path else ""
         recursive = request.query.get("recursive", [""])[0].lower() == "true"
         return [
@@ -267,10 +279,11 @@ class Hub:
         self.uploads[oid] = request.body
         return {}
 
-    def _commit(self, request, repository):
+    def _commit(self, request, repository, revision):
         self._require_write(request)
         header, *operations = map(json.loads, request.body.splitlines())
-        if header["value"].get("parentCommit", repository.head) != repository.head:
+        head = repository.resolve(revision)
+        if header["value"].get("parentCommit", head) != head:
             raise Refusal(412, "A commit has happened since. Please refresh and try again.")
         changes = {}
         for operation in operations:
@@ -279,13 +292,21 @@ class Hub:
                 changes[value["path"]] = base64.b64decode(value["content"])
             elif kind == "lfsFile" and value["oid"] in self.uploads:
                 changes[value["path"]] = self.uploads[value["oid"]]
-            elif kind == "deletedFile" and value["path"] in repository.files:
+            elif kind == "deletedFile" and value["path"] in repository.commits[head]:
                 changes[value["path"]] = None
             else:
                 raise Refusal(404, "A file with this name doesn't exist", "EntryNotFound")
-        commit = repository.commit(changes)
+        commit = repository.commit(changes, revision)
         url = f"{self.url}/datasets/{request.name}/commit/{commit}"
         return {"commitOid": commit, "commitUrl": url}
+
+    def _branch(self, request, repository, revision):
+        self._require_write(request)
+        if revision in repository.branches:
+            raise Refusal(409, "Reference already exists")
+        start = json.loads(request.body or "{}").get("startingPoint")
+        repository.branches[revision] = repository.resolve(start)
+        return {}
 
     def _tag(self, request, repository, revision):
         self._require_write(request)
@@ -323,7 +344,8 @@ ROUTES = [
     ("tree", "GET", f"{_API}/tree/{_REVISION}(?:/(?P<path>.*))?"),
     ("paths_info", "POST", f"{_API}/paths-info/{_REVISION}"),
     ("preupload", "POST", f"{_API}/preupload/{_REVISION}"),
-    ("commit", "POST", f"{_API}/commit/main"),
+    ("commit", "POST", f"{_API}/commit/{_REVISION}"),
+    ("branch", "POST", f"{_API}/branch/{_REVISION}"),
     ("tag", "POST", f"{_API}/tag/{_REVISION}"),
     ("batch", "POST", rf"/datasets/{_NAME}\.git/info/lfs/objects/batch"),
     ("upload", "PUT", "/upload/(?P<oid>.+)"),
@@ -373,7 +395,7 @@ def running_hub(cache):
     import datasets
     import huggingface_hub
     from huggingface_hub import constants, file_download, hf_api
-    from huggingface_hub.utils import _http, httpx
+    from huggingface_hub.utils import _http
 
     from veilbench.release import hub as our_client
 
@@ -388,7 +410,7 @@ def running_hub(cache):
 
     def client():
         hooks = {"request": [_http.hf_request_event_hook, stay_here]}
-        return httpx.Client(event_hooks=hooks, trust_env=False, timeout=None)
+        return our_client.httpx.Client(event_hooks=hooks, trust_env=False, timeout=None)
 
     no_waiting = SimpleNamespace(sleep=lambda seconds: None)
     environment = {

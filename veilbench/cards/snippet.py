@@ -6,7 +6,7 @@ from veilbench.storage.manifest import Manifest
 def loading_snippet(manifest: Manifest, repository: str | None = None) -> str:
     config = manifest.default_config
     if repository:
-        note = "Without `revision`, you get the newest version."
+        note = "Without `revision`, you get what is on the main branch."
         arguments = f'"{repository}", "{config}", revision="v{manifest.data_version}"'
     else:
         note = "Run this beside the dataset's folder, or give the folder's path."

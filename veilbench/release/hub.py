@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from json import JSONDecodeError
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from huggingface_hub import constants, get_session, get_token
+from huggingface_hub import constants, get_session, get_token, utils
 from huggingface_hub.errors import (
     GatedRepoError,
     HfHubHTTPError,
@@ -15,11 +16,14 @@ from huggingface_hub.errors import (
     RepositoryNotFoundError,
     RevisionNotFoundError,
 )
-from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 from tenacity import wait_exponential as backoff
 
 from veilbench.errors import VeilbenchError
+
+# Version 2 of the client runs on a fork of httpx, which it exports. Version 1 uses httpx itself.
+httpx: Any = getattr(utils, "httpx", None) or import_module("httpx")
 
 T = TypeVar("T")
 
@@ -50,7 +54,7 @@ def with_retries(repository: str, attempt: Callable[[], T]) -> T:
     retrying = Retrying(
         retry=retry_if_exception(_is_transient),
         stop=stop_after_attempt(ATTEMPTS),
-        wait=backoff(multiplier=FIRST_WAIT_SECONDS),
+        wait=_seconds_to_wait,
         before_sleep=_announce_retry,
         reraise=True,
     )
@@ -89,6 +93,19 @@ def _is_transient(error: BaseException) -> bool:
         if isinstance(cause, _TRANSIENT_ERRORS):
             return True
     return False
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    """Twice as long each time, or as long as a 429 says that the limit lasts."""
+    seconds = backoff(multiplier=FIRST_WAIT_SECONDS)(state)
+    for cause in _causes(state.outcome.exception() if state.outcome else None):
+        if (
+            isinstance(cause, HfHubHTTPError)
+            and cause.response.status_code == 429
+            and (limit := parse_ratelimit_headers(cause.response.headers))
+        ):
+            return max(seconds, float(limit.reset_in_seconds))
+    return seconds
 
 
 def _announce_retry(state: RetryCallState) -> None:

@@ -2,6 +2,8 @@
 
 Each attempt looks at the repository and does only the steps that are still missing. So a retry,
 or a rerun after a kill, finishes the job, even if a commit landed without an answer.
+
+A variant, such as `1.0.0+seed7`, has a branch of that name, since `main` is what everyone loads.
 """
 
 from collections.abc import Mapping
@@ -12,11 +14,13 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, ge
 from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
 from packaging.version import InvalidVersion, Version
 
+from veilbench.cards.licences import licence_fault
 from veilbench.cards.loading import CARD_FILE
 from veilbench.cards.snippet import published_card
 from veilbench.errors import VeilbenchError
 from veilbench.release.hub import LOG_IN, LostRace, with_retries
-from veilbench.release.repository import Repository, look_at
+from veilbench.release.integrity import card_metadata
+from veilbench.release.repository import MAIN, Repository, look_at
 from veilbench.release.validate import require_valid
 from veilbench.storage.manifest import MANIFEST_FILE, Manifest, read_manifest
 
@@ -30,7 +34,9 @@ class Plan:
 
     repository: str
     tag: str
+    branch: str
     create: bool
+    create_branch: str | None
     gate: bool
     add: tuple[str, ...]
     replace: tuple[str, ...]
@@ -46,13 +52,23 @@ class Plan:
 
     @property
     def changes_anything(self) -> bool:
-        return self.commits or self.gate or self.create_tag or self.make_public
+        steps = (self.commits, self.gate, self.create_branch, self.create_tag, self.make_public)
+        return any(steps)
 
 
 def publish(
-    folder: Path, org: str, *, public: bool = False, gated: bool = False, dry_run: bool = False
+    folder: Path,
+    org: str,
+    *,
+    public: bool = False,
+    gated: bool = False,
+    to_main: bool = False,
+    dry_run: bool = False,
 ) -> Plan:
-    """Bring `org/<corpus>` to the release in `folder`, and return what that took (or would)."""
+    """Bring `org/<corpus>` to the release in `folder`, and return what that took (or would).
+
+    A variant moves `main` only with `to_main`, or if `main` is empty or holds that very variant.
+    """
     manifest = read_manifest(folder)
     if manifest.sample:
         raise VeilbenchError(
@@ -61,18 +77,26 @@ def publish(
     if not get_token():
         raise VeilbenchError(f"Publishing needs a Hugging Face token with write access. {LOG_IN}")
     require_valid(folder, "nothing was published")
+    _require_known_licence(folder)
     name = f"{org}/{manifest.corpus}"
     files = {path: (folder / path).read_bytes() for path in (*manifest.files, MANIFEST_FILE)}
     if read_manifest(folder) != manifest:
         raise VeilbenchError(f"{folder} was rebuilt while it was being checked. Publish it again.")
     files[CARD_FILE] = published_card(files[CARD_FILE], manifest, name)
 
-    publication = _Publication(HfApi(), name, manifest, files, public, gated)
+    publication = _Publication(HfApi(), name, manifest, files, public, gated, to_main)
     start = with_retries(name, publication.first_look)
     plan = publication.plan(start)
     if plan.changes_anything and not dry_run:
         with_retries(name, lambda: publication.finish(start))
     return plan
+
+
+def _require_known_licence(folder: Path) -> None:
+    named = card_metadata(folder).get("license", [])
+    for licence in named if isinstance(named, list) else [named]:
+        if fault := licence_fault(licence):
+            raise VeilbenchError(f"{fault} Nothing was uploaded.")
 
 
 @dataclass(frozen=True)
@@ -83,6 +107,7 @@ class _Publication:
     files: Mapping[str, bytes]
     public: bool
     gated: bool
+    to_main: bool
 
     @property
     def tag(self) -> str:
@@ -94,24 +119,36 @@ class _Publication:
                 f"The Hugging Face token is read-only; publishing needs write access. {LOG_IN}"
             )
         try:
-            return look_at(self.api, self.name, self.tag)
+            main = self._look_at(MAIN)
         except RepositoryNotFoundError:
-            return Repository(files={})
+            return Repository()
+        version = self.manifest.data_version
+        is_ours = main.is_empty or (main.manifest and main.manifest.data_version == version)
+        if self.to_main or is_ours or not self.manifest.is_variant:
+            return main
+        return self._look_at(version)
+
+    def _look_at(self, branch: str) -> Repository:
+        return look_at(self.api, self.name, branch, self.tag, self.files)
 
     def plan(self, now: Repository) -> Plan:
         self._refuse_if_unsafe(now)
         earlier = {*now.manifest.files, MANIFEST_FILE} if now.manifest else set()
-        changed = sorted(path for path, data in self.files.items() if not now.holds(path, data))
+        changed = sorted(self.files.keys() - now.unchanged)
         replace = tuple(path for path in changed if path in now.files)
+        version = self.manifest.data_version
+        lacks_branch = self.manifest.is_variant and version not in now.branches
         return Plan(
             repository=self.name,
             tag=self.tag,
+            branch=now.branch,
             create=now.head is None,
+            create_branch=version if lacks_branch else None,
             gate=self.gated and not now.gated,
             add=tuple(path for path in changed if path not in now.files),
             replace=replace,
             foreign=tuple(path for path in replace if path not in earlier),
-            delete=tuple(sorted((earlier & now.files.keys()) - self.files.keys())),
+            delete=tuple(sorted((earlier & now.files) - self.files.keys())),
             create_tag=not now.has_tag,
             make_public=self.public and not now.public,
             already_public=now.public,
@@ -121,10 +158,9 @@ class _Publication:
         if start.head is None:
             # Private at first in every case: nobody sees it empty, untagged or not yet gated.
             self.api.create_repo(self.name, repo_type="dataset", private=True, exist_ok=True)
-        now = look_at(self.api, self.name, self.tag)
-        # The Hub starts a new repository with a commit of its own.
-        moved = now.head != start.head if start.head else now.files.keys() - {".gitattributes"}
-        if moved and not all(now.holds(path, data) for path, data in self.files.items()):
+        now = self._look_at(start.branch)
+        moved = now.head != start.head if start.head else not now.is_empty
+        if moved and now.unchanged != self.files.keys():
             raise VeilbenchError(
                 f"Someone else committed to {self.name} while this release was being published, "
                 "and their commit was left as it is. See what this release would change with "
@@ -140,7 +176,13 @@ class _Publication:
     def _apply(self, plan: Plan, head: str | None) -> None:
         if plan.gate:
             self.api.update_repo_settings(self.name, gated="manual", repo_type="dataset")
-        if plan.commits:
+        if plan.commits and plan.branch == MAIN:
+            head = self._commit(plan, head)
+        if plan.create_branch:
+            self.api.create_branch(
+                self.name, branch=plan.create_branch, revision=head, repo_type="dataset"
+            )
+        if plan.commits and plan.branch != MAIN:
             head = self._commit(plan, head)
         if plan.create_tag:
             self.api.create_tag(self.name, tag=self.tag, revision=head, repo_type="dataset")
@@ -151,13 +193,19 @@ class _Publication:
         adds = [CommitOperationAdd(path, self.files[path]) for path in (*plan.add, *plan.replace)]
         # Otherwise a .gitignore in the repository would silently drop files from the commit.
         self.api.preupload_lfs_files(
-            self.name, adds, repo_type="dataset", gitignore_content="#", free_memory=False
+            self.name,
+            adds,
+            repo_type="dataset",
+            revision=plan.branch,
+            gitignore_content="#",
+            free_memory=False,
         )
         return self.api.create_commit(
             self.name,
             [*adds, *(CommitOperationDelete(path, is_folder=False) for path in plan.delete)],
             commit_message=f"{'Release' if plan.create_tag else 'Update'} {self.tag}",
             commit_description=f"Built by veilbench {self.manifest.toolkit_version}.",
+            revision=plan.branch,
             parent_commit=parent,
             repo_type="dataset",
         ).oid
@@ -185,16 +233,16 @@ class _Publication:
                     "a published version never changes. Nothing was uploaded. Raise the data "
                     "version and build again; `veilbench diff` shows the rows."
                 )
-        if now.manifest and _is_older(version, now.manifest.data_version):
+        if now.branch == MAIN and now.manifest and _is_older(self.manifest, now.manifest):
             raise VeilbenchError(
                 f"{self.name} is at version {now.manifest.data_version}; publishing {version} "
                 "would take everyone who loads it back to older rows. Publish a newer version."
             )
 
 
-def _is_older(version: str, other: str) -> bool:
+def _is_older(ours: Manifest, theirs: Manifest) -> bool:
     """Builds of one version with different seeds or locks are neither older nor newer."""
     try:
-        return Version(version.partition("+")[0]) < Version(other.partition("+")[0])
+        return Version(ours.base_version) < Version(theirs.base_version)
     except InvalidVersion:
         return False
