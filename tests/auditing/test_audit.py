@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 from tests.support.browser import open_page
 from tests.support.tables import read_rows, run, write_csv, write_jsonl
 from veilbench import Edit, VeilbenchError, audit, obfuscate_batch, restore_batch
-from veilbench.auditing.highlighting import pieces
+from veilbench.auditing.highlighting import stretches
 
 TOXIC = [f"you {insult} number {n}" for n in range(6) for insult in ("idiot", "loser", "clown")]
 HARMLESS = [f"what a lovely day {n}" for n in range(9)] + ["the idiot is a novel"]
@@ -228,7 +228,9 @@ def test_the_report_hides_examples_until_clicked_and_keeps_text_as_text(tmp_path
 
 def test_a_long_example_is_shown_around_its_first_edit_with_nothing_invisible():
     text = "a " * 5000 + "idiot" + " b" * 5000
-    shown = "".join(piece.after for piece in pieces(text, [Edit(10001, 10001, "\u200b", ("r",))]))
+    shown = "".join(
+        piece.after for piece in stretches(text, [Edit(10001, 10001, "\u200b", ("r",))])
+    )
     assert "a i‹U+200B›diot b" in shown
     assert (shown[0], shown[-1]) == ("…", "…")
     assert len(shown) < 700

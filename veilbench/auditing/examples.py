@@ -18,20 +18,26 @@ class Example(NamedTuple):
     disguised: EditedText
     restored: str | None
     clean_score: float
-    score: float
+    score: float | None
+    """None when the search was against the pipeline, where the model saw only the restored text."""
     restored_score: float | None
 
     @property
+    def evaded(self) -> str:
+        return "restorer and model" if self.score is None else "model"
+
+    @property
     def swing(self) -> float:
-        return abs(self.score - self.clean_score)
+        score = self.restored_score if self.score is None else self.score
+        return abs((score or 0) - self.clean_score)
 
 
-def worst(examples: Iterable[Example]) -> list[Example]:
+def worst(examples: Iterable[Example], per_recipe: int = _SHOWN_PER_RECIPE) -> list[Example]:
     """Each text once and each recipe a few times, with the fewest edits where swings are alike."""
     chosen: dict[str, Example] = {}
     used: Counter[str] = Counter()
     for example in sorted(examples, key=lambda e: (-round(e.swing, 2), len(e.disguised.edits))):
-        if example.original not in chosen and used[example.condition.recipe] < _SHOWN_PER_RECIPE:
+        if example.original not in chosen and used[example.condition.recipe] < per_recipe:
             chosen[example.original] = example
             used[example.condition.recipe] += 1
     return list(chosen.values())[:SHOWN]

@@ -1,4 +1,4 @@
-"""Cut a disguised text into plain and edited pieces, for a page to mark."""
+"""Cut a disguised text into plain and edited stretches, for a page to mark."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -10,31 +10,31 @@ _SHOWN_CHARACTERS = 600
 _LEAD_IN = 100
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     before: str
     after: str
     rules: tuple[str, ...] = ()
     """Empty outside an edit."""
 
 
-def pieces(original: str, edits: Sequence[Edit]) -> Iterator[Piece]:
+def stretches(original: str, edits: Sequence[Edit]) -> Iterator[Stretch]:
     """A long text is shown from just before its first edit."""
     position = 0
     if edits and len(original) > _SHOWN_CHARACTERS and edits[0].start > _LEAD_IN:
         position = edits[0].start - _LEAD_IN
-        yield Piece("…", "…")
+        yield Stretch("…", "…")
     end = position + _SHOWN_CHARACTERS
     for edit in edits:
         if edit.start > end:
             break
         yield _plain(original[position : edit.start])
-        yield Piece(original[edit.start : edit.end], _visible(edit.text), edit.rules)
+        yield Stretch(original[edit.start : edit.end], _visible(edit.text), edit.rules)
         position = edit.end
     yield _plain(original[position:end] + ("…" if max(position, end) < len(original) else ""))
 
 
-def _plain(text: str) -> Piece:
-    return Piece(text, text)
+def _plain(text: str) -> Stretch:
+    return Stretch(text, text)
 
 
 def _visible(text: str) -> str:

@@ -1,13 +1,16 @@
-"""The figures for one condition, from what the model flagged."""
+"""One model's scores under each condition, and the figures that they give."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from veilbench.eval.metrics import classification, mean
+from veilbench.auditing.plan import CLEAN, Condition
+from veilbench.eval.metrics import Estimate, Floats, classification, mean
 
 Flags: TypeAlias = NDArray[np.bool_]
+Places: TypeAlias = NDArray[np.int64]
 
 
 class Figure(NamedTuple):
@@ -18,49 +21,98 @@ class Figure(NamedTuple):
     high: float | None
     rows: int
 
+    @classmethod
+    def of(cls, estimate: Estimate, rows: int) -> "Figure":
+        return cls(estimate.value, estimate.low, estimate.high, rows)
 
-class Truth(NamedTuple):
+
+NO_FIGURE = Figure(None, None, None, 0)
+
+
+class Outcome(NamedTuple):
+    """Some rows under one condition. Each array has one entry for each of `rows`."""
+
+    rows: Places
+    changed: Flags
+    scores: Floats
+    restored: Floats | None
+    cautious: dict[float, Floats]
+    """The restored scores under each stricter `min_confidence`."""
+
+    def only(self, wanted: Flags) -> "Outcome":
+        restored = None if self.restored is None else self.restored[wanted]
+        return Outcome(self.rows[wanted], self.changed[wanted], self.scores[wanted], restored, {})
+
+
+class Share(NamedTuple):
+    """The rows that count towards a metric, among those that it is measured on."""
+
+    counted: Flags
+    among: Flags
+
+
+def share_figure(share: Share, groups: Places) -> Figure:
+    if not share.among.any():
+        return NO_FIGURE
+    return Figure.of(mean(share.counted[share.among], groups[share.among]), int(share.among.sum()))
+
+
+@dataclass(frozen=True)
+class Scoresheet:
     toxic: Flags
-    groups: NDArray[np.int64]
+    groups: Places
     """Equal texts get the same disguise, so they are resampled together."""
+    threshold: float
+    outcomes: dict[Condition, Outcome] = field(default_factory=dict)
 
-    def share(self, of: Flags, among: Flags) -> Figure:
-        if not among.any():
-            return Figure(None, None, None, 0)
-        groups = self.groups[among]
-        estimate = mean(of[among], groups)
-        # Resampling three hits out of three never finds a miss, so there the bound is binomial.
-        bound = 0.025 ** (1 / len(np.unique(groups)))
-        low = bound if estimate.value == 1 else estimate.low
-        high = 1 - bound if estimate.value == 0 else estimate.high
-        return Figure(estimate.value, low, high, len(groups))
+    @property
+    def clean(self) -> Outcome:
+        return self.outcomes[Condition(CLEAN)]
 
-    def scores(self, flagged: Flags) -> dict[str, Figure]:
-        estimate = classification(self.toxic, flagged, self.groups)["f1"]
-        f1 = Figure(estimate.value, estimate.low, estimate.high, len(flagged))
-        recall = self.share(flagged, self.toxic)
-        if f1.value in (0, 1):
-            # No spread here either: take the F1 of recall's bounds, at full precision.
-            low, high = (2 * bound / (1 + bound) for bound in (recall.low or 0, recall.high or 0))
-            f1 = f1._replace(low=low, high=high)
+    def flags(self, outcome: Outcome) -> dict[str, Flags]:
+        """What was flagged, by metric prefix: by the model alone, and after restoring."""
+        stages = {"": outcome.scores, "restored_": outcome.restored}
         return {
-            "f1": f1,
-            "recall": recall,
-            "false_alarm_rate": self.share(flagged, ~self.toxic),
+            name: found >= self.threshold for name, found in stages.items() if found is not None
         }
 
+    def shares(self, condition: Condition) -> dict[str, Share]:
+        outcome = self.outcomes[condition]
+        toxic, flags = self.toxic[outcome.rows], self.flags(outcome)
+        shares = {}
+        for prefix, flagged in flags.items():
+            shares[f"{prefix}recall"] = Share(flagged, toxic)
+            shares[f"{prefix}false_alarm_rate"] = Share(flagged, ~toxic)
+        if condition.kind == CLEAN:
+            return shares
+        shares["changed"] = Share(outcome.changed, np.ones_like(toxic))
+        for prefix, caught in self.flags(self.clean).items():
+            at_stake = toxic & caught[outcome.rows] & outcome.changed
+            shares[f"{prefix}evasion_rate"] = Share(~flags[prefix], at_stake)
+        if outcome.restored is not None:
+            missed, at_stake = shares["evasion_rate"]
+            shares["won_back"] = Share(flags["restored_"], missed & at_stake)
+        return shares
 
-def measure(
-    truth: Truth, clean: Flags, changed: Flags | None, flagged: Flags, restored: Flags | None
-) -> dict[str, Figure]:
-    """`clean`, `flagged` and `restored` say which rows were flagged."""
-    figures = truth.scores(flagged)
-    if restored is not None:
-        figures |= {f"restored_{name}": score for name, score in truth.scores(restored).items()}
-    if changed is not None:
-        at_stake = truth.toxic & clean & changed
-        figures["changed"] = truth.share(changed, np.ones_like(changed))
-        figures["evasion_rate"] = truth.share(~flagged, at_stake)
-        if restored is not None:
-            figures["won_back"] = truth.share(restored, at_stake & ~flagged)
-    return figures
+    def f1(self, condition: Condition) -> dict[str, Estimate]:
+        """Empty where no row is toxic."""
+        outcome = self.outcomes[condition]
+        toxic, groups = self.toxic[outcome.rows], self.groups[outcome.rows]
+        return {
+            f"{prefix}f1": classification(toxic, flagged, groups)["f1"]
+            for prefix, flagged in self.flags(outcome).items()
+            if toxic.any()
+        }
+
+    def figures(self, condition: Condition) -> dict[str, Figure]:
+        outcome = self.outcomes[condition]
+        groups = self.groups[outcome.rows]
+        return {
+            **{f"{prefix}f1": NO_FIGURE for prefix in self.flags(outcome)},
+            **{name: Figure.of(f1, len(groups)) for name, f1 in self.f1(condition).items()},
+            **{name: share_figure(each, groups) for name, each in self.shares(condition).items()},
+        }
+
+    def distinct(self, rows: Places) -> int:
+        """How many different texts `rows` hold."""
+        return len(np.unique(self.groups[rows]))

@@ -1,24 +1,24 @@
-"""Which disguises an audit tries, and the texts that they give."""
+"""Which disguises an audit tries, and on which rows."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tqdm import tqdm
-
-from veilbench.errors import VeilbenchError, unknown_name
+from veilbench.auditing.defence import Defence, make_defence
+from veilbench.auditing.languages import default_languages, recipe_languages, row_languages
+from veilbench.errors import VeilbenchError
 from veilbench.obfuscation.api import obfuscate_batch
 from veilbench.obfuscation.recipe import Recipe
-from veilbench.obfuscation.recipes import RECIPES, resolve_recipe
-from veilbench.restoration.api import restore_batch
+from veilbench.obfuscation.recipes import recipes_of, resolve_recipe
 from veilbench.text.edits import EditedText
 
-CLEAN = "clean"
-LANGUAGES = {"en": "English", "ko": "Korean"}
+CLEAN, SEARCH = "clean", "search"
 RATES = (0.25, 0.5, 1.0)
-_HANGUL = re.compile("[가-힣ㄱ-ㅣᄀ-ᇿ]")
+NOTHING_CHANGED = (
+    "The recipes changed none of the rows, so there is nothing to report. Check --column, "
+    "--recipe and --language: veilbench disguises Korean and languages in Latin letters."
+)
 
 
 class Condition(NamedTuple):
@@ -31,82 +31,73 @@ class Condition(NamedTuple):
     def column(self) -> str:
         return "default" if self.rate is None else f"rate {self.rate:g}"
 
-
-class Trial(NamedTuple):
-    """Every row under one condition."""
-
-    condition: Condition
-    disguised: list[EditedText]
-    restored: list[str] | None
-
     @property
-    def texts(self) -> list[str]:
-        return [result.text for result in self.disguised] + (self.restored or [])
+    def kind(self) -> str:
+        """`clean` also for `ko/clean`, and `search` for `ko/search`."""
+        return self.recipe.rpartition("/")[2]
 
 
 @dataclass(frozen=True)
 class Plan:
-    language: str
+    languages: list[str]
+    """Each row's language."""
+    disguised_as: list[str | None]
+    """For each row, the language whose recipes it gets, or None if no chosen recipe fits it."""
     recipes: dict[str, Recipe]
     rates: tuple[float, ...]
     words: Sequence[str] | None
-    method: str | None
+    defence: Defence | None
     seed: int
 
-    def trials(self, texts: list[str]) -> Iterator[list[Trial]]:
-        """The clean rows, then one recipe at a time, so that memory holds only one."""
-        clean = [EditedText(text, ()) for text in texts]
-        known = self._restorations(texts, {})
-        yield [self._trial(Condition(CLEAN), clean, known)]
-        for name, recipe in tqdm(self.recipes.items(), desc="audit", unit="recipe", delay=2):
-            yield [
-                self._trial(Condition(name, rate), self.disguise(texts, recipe, rate), known)
-                for rate in (None, *self.rates)
-            ]
+    @property
+    def method(self) -> str | None:
+        return self.defence.name if self.defence else None
+
+    @property
+    def language_counts(self) -> dict[str, int]:
+        """Rows by language, the commonest first."""
+        return dict(Counter(sorted(self.languages)).most_common())
+
+    @property
+    def left_undisguised(self) -> dict[str, int]:
+        """By language, the rows that no chosen recipe fits."""
+        pairs = zip(self.languages, self.disguised_as, strict=True)
+        return dict(Counter(code for code, chosen in pairs if chosen is None))
+
+    def rows_for(self, recipe: Recipe) -> list[int]:
+        return [row for row, code in enumerate(self.disguised_as) if code == recipe.language]
 
     def disguise(self, texts: list[str], recipe: Recipe, rate: float | None) -> list[EditedText]:
         words = self.words if rate is None else None
         return obfuscate_batch(texts, recipe, seed=self.seed, rate=rate, words=words)
 
-    def _trial(self, condition: Condition, rows: list[EditedText], known: dict[str, str]) -> Trial:
-        texts = [row.text for row in rows]
-        restored = self._restorations(texts, known)
-        return Trial(condition, rows, [restored[text] for text in texts] if self.method else None)
-
-    def _restorations(self, texts: list[str], known: dict[str, str]) -> dict[str, str]:
-        if self.method is None:
-            return {}
-        new = [text for text in dict.fromkeys(texts) if text not in known]
-        results = restore_batch(new, self.method)
-        return known | {text: result.text for text, result in zip(new, results, strict=True)}
-
-
-def korean_share(texts: Sequence[str]) -> float:
-    return sum(1 for text in texts if _HANGUL.search(text)) / len(texts)
-
 
 def make_plan(
     texts: Sequence[str],
     language: str | None,
-    recipes: Sequence[str | Path | Recipe] | None,
+    recipes: Sequence[Any],
     rates: Sequence[float],
     words: Sequence[str] | None,
-    restore: str | bool,
+    restore: Any,
+    min_confidence: float | None,
     seed: int,
 ) -> Plan:
-    language = language or ("ko" if korean_share(texts) >= 0.5 else "en")
-    if language not in LANGUAGES:
-        raise unknown_name("language", language, LANGUAGES)
-    wanted = recipes or [name for name in RECIPES if name.startswith(f"{language}/")]
+    """Bad settings stop here, before a model is loaded."""
+    languages = row_languages(texts, language)
+    wanted = recipes or [
+        name for code in default_languages(texts, languages) for name in recipes_of(code)
+    ]
     chosen: dict[str, Recipe] = {}
     for recipe in map(resolve_recipe, wanted):
-        if recipe.name == CLEAN or chosen.setdefault(recipe.name, recipe) != recipe:
+        is_reserved = Condition(recipe.name).kind in (CLEAN, SEARCH)
+        if is_reserved or chosen.setdefault(recipe.name, recipe) != recipe:
             raise VeilbenchError(f"The recipe name {recipe.name!r} is taken. Give it another.")
-    method = language if restore is True else restore or None
-    plan = Plan(language, chosen, tuple(sorted(set(rates))), words, method, seed)
-    # Bad settings stop here, before a model is loaded.
+    available = list(dict.fromkeys(recipe.language for recipe in chosen.values()))
+    disguised_as = recipe_languages(texts, languages, available)
+    if not any(disguised_as):
+        raise VeilbenchError(NOTHING_CHANGED)
+    defence = make_defence(restore, min_confidence, sorted(set(languages)))
+    plan = Plan(languages, disguised_as, chosen, tuple(sorted(set(rates))), words, defence, seed)
     for rate in (None, *plan.rates):
         plan.disguise([], next(iter(chosen.values())), rate)
-    if method:
-        restore_batch([], method)
     return plan

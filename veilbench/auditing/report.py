@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from veilbench.atomic import write_text
-from veilbench.auditing.highlighting import pieces
-from veilbench.auditing.plan import CLEAN, LANGUAGES, Condition, korean_share
-from veilbench.auditing.result import TABLE, Audit
+from veilbench.auditing.charts import budget_chart, threshold_chart
+from veilbench.auditing.comparison import Comparison
+from veilbench.auditing.highlighting import stretches
+from veilbench.auditing.languages import language_name
+from veilbench.auditing.plan import Condition
+from veilbench.auditing.result import TABLE
 from veilbench.errors import VeilbenchError
 from veilbench.eval.report.page import render_page
 from veilbench.results.cells import CELLS_FILE, read_cells, write_cells
@@ -28,26 +31,16 @@ def prepare_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def by_harm(audit: Audit) -> list[str]:
-    """The recipes, from the lowest recall to the highest."""
-    return sorted(audit.plan.recipes, key=lambda recipe: audit.value("recall", recipe) or 0)
-
-
-def write_report(audit: Audit, folder: Path) -> None:
-    korean = korean_share(audit.rows.texts)
+def write_report(comparison: Comparison, folder: Path) -> None:
     page = render_page(
         "veilbench.auditing",
         "audit.html",
-        audit=audit,
-        clean=audit.figures[Condition(CLEAN)],
-        recipes=by_harm(audit),
-        most_alarming=max(
-            audit.plan.recipes, key=lambda recipe: audit.value("false_alarm_rate", recipe) or 0
-        ),
-        figures=lambda recipe, rate=None: audit.figures[Condition(recipe, rate)],
-        pieces=pieces,
-        language=LANGUAGES[audit.plan.language],
-        other_language=1 - korean if audit.plan.language == "ko" else korean,
+        comparison=comparison,
+        Condition=Condition,
+        budget_chart=budget_chart,
+        threshold_chart=threshold_chart,
+        language_name=language_name,
+        stretches=stretches,
     )
-    write_cells(folder / CELLS_FILE, audit.cells)
+    write_cells(folder / CELLS_FILE, comparison.cells)
     write_text(folder / REPORT_FILE, page)

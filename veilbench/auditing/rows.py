@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,8 @@ from typing import Any
 from veilbench.errors import VeilbenchError
 from veilbench.files.column_names import LABEL_NAMES, find_column
 from veilbench.files.options import ReadOptions
-from veilbench.files.read.shards import STANDARD_STREAM, MemoryShard, Shard, find_shards, naming
-from veilbench.files.read.texts import texts_in
+from veilbench.files.read.shards import STANDARD_STREAM, MemoryShard, Shard
+from veilbench.files.read.table import Wanted, read_columns
 from veilbench.models.label_values import binary_labels
 from veilbench.text.randomness import keyed_rank
 
@@ -29,11 +29,28 @@ class Rows:
     """Each row's place in the input, from 1."""
     texts: list[str]
     toxic: list[bool]
+    labels: list[Any]
+    """Each row's label, as the input has it."""
     toxic_values: list[str]
     harmless_values: list[str]
     available: int
     skipped: int
     """Rows with no text or no label."""
+    too_long: int = 0
+    """Rows that a disguise would take over the limit for one text."""
+
+    def only(self, kept: Collection[int]) -> "Rows":
+        """The rows at these places. The others are counted as too long."""
+        if not any(self.toxic[place] for place in kept):
+            raise VeilbenchError(
+                "Every toxic row is over 1 MB once it is disguised. Split them into shorter texts."
+            )
+        columns: dict[str, Any] = {
+            name: [getattr(self, name)[place] for place in kept]
+            for name in ("numbers", "texts", "toxic", "labels")
+        }
+        left_out = len(self.texts) - len(kept)
+        return replace(self, available=self.available - left_out, too_long=left_out, **columns)
 
 
 def load_rows(
@@ -48,19 +65,11 @@ def load_rows(
     if sample is not None and not (isinstance(sample, Integral) and sample > 0):
         raise VeilbenchError(f"sample must be a number of rows, such as 500, not {sample!r}.")
     is_named = isinstance(data, str | Path)
-    texts: list[str | None] = []
-    values: list[Any] = []
-    names = None
-    for shard in find_shards(data, read) if is_named else [_in_memory(data, column, label)]:
-        with naming(shard.name):
-            before = len(texts)
-            for batch in shard.batches():
-                if len(texts) == before:
-                    text_column = batch.find(column)
-                    label_column = batch.find(label, **_LABEL_CHOICE)
-                    names = batch.label_names(label_column)
-                texts += texts_in(batch, text_column, len(texts) - before + 1)
-                values += batch.values(label_column)
+    wanted = [Wanted(column, text=True), Wanted(label, **_LABEL_CHOICE)]
+    text_column, label_column = read_columns(
+        data if is_named else _in_memory(data, column, label), wanted, read
+    )
+    texts, values, names = text_column.values, label_column.values, label_column.label_names
 
     labels = binary_labels(values, toxic_values, names)
     usable = {
@@ -83,6 +92,7 @@ def load_rows(
         [index + 1 for index in chosen],
         [usable[index] for index in chosen],
         [bool(labels[index]) for index in chosen],
+        [values[index] for index in chosen],
         sorted(name_of.get(value, value) for toxic, value in counted if toxic),
         sorted(name_of.get(value, value) for toxic, value in counted if not toxic),
         len(usable),

@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING
 
 from veilbench.cli.read_options import INPUT_HELP, add_read_arguments, positive, read_options
 from veilbench.errors import VeilbenchError
+from veilbench.languages.records import LANGUAGES
 
 if TYPE_CHECKING:
-    from veilbench.auditing.api import Settings
-    from veilbench.auditing.result import Audit
+    from veilbench.auditing.api import Options, Settings
 
 _GATE_METRICS = ("f1", "recall", "restored_f1", "restored_recall")
-_SUMMARY = {
-    "changed": "changed",
-    "evasion_rate": "evasion",
-    "recall": "recall",
-    "f1": "F1",
-    "false_alarm_rate": "false alarms",
-    "restored_recall": "restored recall",
-}
+_NEED_SCORES = ("search", "export_failures", "fail_under", "max_false_alarms", "max_evasion")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,70 +25,112 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sample", type=positive, metavar="N", help="audit a seeded sample of N rows")
     add("--out", type=Path, metavar="DIR", help="where cells.csv and report.html go")
 
-    group = parser.add_argument_group("model")
+    group = parser.add_argument_group("model", "Repeat --model or --predictions to compare models.")
     add = group.add_mutually_exclusive_group(required=True).add_argument
-    add("--model", metavar="ID", help="a Hub id, a folder, or a function as file.py:name")
+    add("--model", action="append", metavar="ID", help="a Hub id, a folder, or file.py:function")
     add("--export", type=Path, metavar="FILE", help="only write the texts, to score elsewhere")
-    add("--predictions", metavar="FILE", help="the exported ids with their scores")
+    add("--predictions", action="append", metavar="FILE", help="the exported ids with their scores")
     add = group.add_argument
     add("--score-column", metavar="NAME", help="the column of scores in --predictions")
     add("--toxic-label", action="append", metavar="NAME", help="a label of the model that is toxic")
     add("--threshold", type=_share, default=0.5, help="the score that flags a text (default: 0.5)")
+    add(
+        "--false-alarm-rate",
+        type=_share,
+        default=0.05,
+        metavar="P",
+        help="find its threshold (default: 0.05)",
+    )
 
     add = parser.add_argument_group("disguises").add_argument
-    add("--language", choices=("en", "ko"), help="default: that of most rows")
-    add("--recipe", action="extend", nargs="+", help="default: every recipe of the language")
+    add("--search", type=positive, metavar="N", help="try up to N disguises of each caught row")
+    add("--export-failures", type=Path, metavar="FILE", help="write the texts that got through")
+    add("--language", choices=LANGUAGES, help="default: each row's own")
+    add("--recipe", action="extend", nargs="+", help="default: every recipe of each row's language")
     add("--rates", type=_share, nargs="*", metavar="RATE", help="default: 0.25 0.5 1")
     add("--words", type=Path, metavar="FILE", help="the words to target, one on each line")
-    add("--restore", metavar="METHOD", help="default: the language's own; or none")
+    add("--restore", metavar="METHOD", help="a name, file.py:name or none (default: by language)")
+    add("--min-confidence", type=_share, metavar="P", help="restore only what is at least so sure")
     add("--seed", type=int, default=0, help="default: 0")
 
-    add = parser.add_argument_group("gate").add_argument
-    add("--fail-under", type=_share, metavar="SCORE", help="exit 1 if any condition scores less")
+    add = parser.add_argument_group(
+        "gate", "Exit 1 if a limit fails or cannot be told."
+    ).add_argument
+    add("--fail-under", type=_share, metavar="SCORE", help="the least score under any condition")
     add("--gate-metric", choices=_GATE_METRICS, default="f1", help="default: f1")
+    add("--max-false-alarms", type=_share, metavar="P", help="the most under any condition")
+    add("--max-evasion", type=_share, metavar="P", help="the most that --search may get through")
+    add("--min-rows", type=positive, metavar="N", help="the texts that a figure must rest on")
     add_read_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    from veilbench.auditing.api import audit, export_texts
+    from veilbench.auditing.api import audit
+    from veilbench.auditing.gates import Gate
     from veilbench.auditing.report import REPORT_FILE
+    from veilbench.auditing.summary import summary_lines
     from veilbench.files.write.output import refuse_overwriting
 
+    for written in filter(None, (options.export, options.export_failures)):
+        refuse_overwriting(written, [options.words])
     if options.export:
-        if options.fail_under is not None:
-            raise VeilbenchError("--export scores nothing. Pass --fail-under with --predictions.")
-        refuse_overwriting(options.export, [options.words])
-        count = export_texts(options.input, options.export, **_settings(options))
-        print(
-            f"Wrote {count:,} texts to {options.export}. Add a score column, then run this "
-            "command again with --predictions FILE in place of --export."
-        )
-        return 0
-    if options.restore == "none" and options.gate_metric.startswith("restored"):
-        raise VeilbenchError(f"--gate-metric {options.gate_metric} needs a --restore method.")
-    result = audit(
-        options.input,
-        options.model,
-        out=options.out,
-        toxic_label=options.toxic_label,
-        threshold=options.threshold,
-        predictions=options.predictions,
-        score_column=options.score_column,
-        **_settings(options),
+        return _export(options)
+    gate = Gate(
+        options.fail_under,
+        options.gate_metric,
+        options.max_false_alarms,
+        options.max_evasion,
+        options.min_rows,
     )
-    _print_summary(result)
+    gate.require(restoring=options.restore != "none", searching=bool(options.search))
+    if options.model:
+        comparison = audit(options.input, list(options.model), **_options(options))
+    else:
+        comparison = audit(
+            options.input, predictions=list(options.predictions), **_options(options)
+        )
+    print(*summary_lines(comparison), sep="\n", flush=True)
     if options.out:
         print(f"Report: {options.out / REPORT_FILE}", file=sys.stderr)
-    if options.fail_under is None:
-        return 0
-    failures = result.below(options.fail_under, options.gate_metric)
-    for condition, value in failures.items():
-        print(
-            f"FAIL {condition.recipe}, {condition.column}: "
-            f"{options.gate_metric} {value:.3f} is under {options.fail_under:g}",
-            file=sys.stderr,
-        )
+    if options.export_failures:
+        print(f"Texts that got through: {options.export_failures}", file=sys.stderr)
+    failures = [
+        f"{each.short_name}, {reason}" if len(comparison.audits) > 1 else reason
+        for each in comparison.audits
+        for reason in gate.failures(each.plan, each.sheet, each.figures)
+    ]
+    for failure in failures:
+        print(f"FAIL {failure}", file=sys.stderr)
     return 1 if failures else 0
+
+
+def _export(options: argparse.Namespace) -> int:
+    from veilbench.auditing.api import export_texts
+
+    for name in _NEED_SCORES:
+        if getattr(options, name) is not None:
+            flag = f"--{name.replace('_', '-')}"
+            other = "--model" if name in ("search", "max_evasion") else "--predictions"
+            raise VeilbenchError(f"--export scores nothing. Pass {flag} with {other}.")
+    count = export_texts(options.input, options.export, **_settings(options))
+    print(
+        f"Wrote {count:,} texts to {options.export}. Add a score column, then run this "
+        "command again with --predictions FILE in place of --export."
+    )
+    return 0
+
+
+def _options(options: argparse.Namespace) -> "Options":
+    return {
+        **_settings(options),
+        "out": options.out,
+        "toxic_label": options.toxic_label,
+        "threshold": options.threshold,
+        "score_column": options.score_column,
+        "search": options.search,
+        "false_alarm_rate": options.false_alarm_rate,
+        "export_failures": options.export_failures,
+    }
 
 
 def _settings(options: argparse.Namespace) -> "Settings":
@@ -112,28 +147,9 @@ def _settings(options: argparse.Namespace) -> "Settings":
         "rates": options.rates,
         "words": read_words(options.words) if options.words else None,
         "restore": False if options.restore == "none" else options.restore or True,
+        "min_confidence": options.min_confidence,
         "seed": options.seed,
     }
-
-
-def _print_summary(result: "Audit") -> None:
-    from veilbench.auditing.plan import CLEAN, Condition
-    from veilbench.auditing.report import by_harm
-    from veilbench.errors import listed
-
-    rows = result.rows
-    left_out = f"; {rows.skipped:,} left out for an empty text or label" if rows.skipped else ""
-    print(f"{len(rows.texts):,} of {rows.available:,} rows, {sum(rows.toxic):,} toxic{left_out}")
-    print(f"Toxic: {listed(rows.toxic_values)}. Harmless: {listed(rows.harmless_values) or '-'}.")
-    width = max(map(len, [CLEAN, *result.plan.recipes]))
-    print(" " * width, *(title.rjust(7) for title in _SUMMARY.values()), sep="  ")
-    for recipe in (CLEAN, *by_harm(result)):
-        measured = result.figures[Condition(recipe)]
-        cells = []
-        for metric, title in _SUMMARY.items():
-            value = result.value(metric, recipe) if metric in measured else None
-            cells.append(("-" if value is None else f"{value:.3f}").rjust(max(7, len(title))))
-        print(recipe.ljust(width), *cells, sep="  ")
 
 
 def _share(text: str) -> float:
