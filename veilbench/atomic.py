@@ -2,9 +2,11 @@
 
 import glob
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 from uuid import uuid4
 
 
@@ -23,12 +25,12 @@ def replacing_file(path: Path) -> Iterator[Path]:
 @contextmanager
 def scratch_folder(path: Path) -> Iterator[Path]:
     """A private folder beside `path` for long work. `clear_scratch` removes it after a kill."""
-    from filelock import FileLock
-
     folder = _temporary_name(path)
     folder.mkdir(0o700, parents=True)
     try:
-        with FileLock(folder / "lock"):
+        with (folder / "lock").open("wb") as lock:
+            with suppress(OSError):  # Some network file systems have no locks.
+                _take(lock)
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
@@ -36,16 +38,22 @@ def scratch_folder(path: Path) -> Iterator[Path]:
 
 def clear_scratch(path: Path) -> None:
     """Remove what killed runs left beside `path`. A run that is still alive holds its lock."""
-    from filelock import FileLock
-
     for left in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"):
-        with suppress(OSError):  # The lock's timeout is one too.
+        with suppress(OSError):
             if left.is_dir():
-                with FileLock(left / "lock", timeout=0):
-                    pass
+                with (left / "lock").open("ab") as lock:
+                    _take(lock)
                 shutil.rmtree(left)
             else:
                 left.unlink()
+
+
+def _take(lock: IO[bytes]) -> None:
+    """Windows needs no lock, since it removes no file that is open."""
+    if sys.platform != "win32":
+        import fcntl  # Importing filelock would add a third to a short command's time.
+
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _temporary_name(path: Path) -> Path:

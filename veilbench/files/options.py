@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from veilbench.errors import VeilbenchError, unknown_name
-from veilbench.files.formats.registry import FORMATS
+from veilbench.errors import VeilbenchError
 
 
 @dataclass(frozen=True)
@@ -22,8 +21,6 @@ class ReadOptions:
     """Take off the apostrophes that `write_rows(guarded=True)` puts into CSV and TSV."""
 
     def __post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
-            raise unknown_name("format", self.format, FORMATS)
         if self.delimiter in ("\\t", "tab"):
             object.__setattr__(self, "delimiter", "\t")
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from veilbench.errors import VeilbenchError, listed
+from veilbench.errors import VeilbenchError, listed, unknown_name
 from veilbench.files.batch import Batch
 from veilbench.files.formats.base import Source
 from veilbench.files.formats.registry import FORMATS, format_of, load_format
@@ -83,6 +83,8 @@ class MemoryShard:
 
 def find_shards(source: str | Path, options: ReadOptions, piped: str = "csv") -> list[Shard]:
     """`piped` is the format of a pipe, which has no name to tell it, unless `options` gives one."""
+    if options.format not in (None, *FORMATS):
+        raise unknown_name("format", options.format, FORMATS)
     name, path = str(source), Path(source)
     names_a_part = options.config is not None or options.split is not None
     if (path.is_dir() and names_a_part) or _is_hub_id(name):
@@ -97,7 +99,8 @@ def find_shards(source: str | Path, options: ReadOptions, piped: str = "csv") ->
     if names_a_part:
         raise VeilbenchError("--config and --split choose part of a dataset, not of a single file.")
     if name == STANDARD_STREAM:
-        return [FileShard("standard input", None, options, options.format or piped)]
+        piped = options.format or piped
+        return [FileShard(f"standard input, read as {piped}", None, options, piped)]
     if path.is_dir():
         return _folder_shards(path, options)
     format = options.format or format_of(path) or (None if path.is_file() else piped)
