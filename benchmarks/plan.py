@@ -60,7 +60,7 @@ def _text_cells() -> Iterator[Cell]:
     for recipe in apart(_recipe_names):
         if recipe.startswith("en/"):
             yield from _race(recipe, Input("tweets", _USUAL), _ENGLISH_PEERS)
-        else:
+        elif recipe.startswith("ko/"):
             yield from _race(recipe, Input("comments", 1000), ())
     yield from _race("en/mixed", Input("raw tweets", _USUAL), _SWEPT["en/mixed"][1], ("batch",))
     for work, (kind, peers) in _SWEPT.items():

@@ -212,7 +212,7 @@ def test_restore_follows_obfuscate_through_a_compressed_file(tmp_path):
     assert run("restore", middle, *options) == 0
     (row,) = read_rows(out)
     assert row["restored"].lower() == row["text"] != row["obfuscated"]
-    assert list(row)[-2:] == ["restored", "restored_edits"]
+    assert list(row)[-3:] == ["restored", "restored_edits", "restored_confidences"]
 
 
 def test_restore_asks_the_llm_that_was_named(tmp_path):

@@ -19,7 +19,7 @@ from veilbench.builders.sources import fetch
 from veilbench.errors import require_extra
 from veilbench.fitting.letter_shapes import LIKELY, POSSIBLE, SCIENTIFIC, TWINS
 from veilbench.obfuscation.english.unicode_disguises import CONFUSABLES
-from veilbench.restoration.homoglyph.lookalikes import FOLDER, Kind, Lookalikes
+from veilbench.restoration.homoglyph.lookalikes import Kind, Lookalikes
 from veilbench.restoration.shipped import write_statistics
 from veilbench.restoration.word_costs import WORDFREQ_NOTICE, english_costs, read_word_costs
 
@@ -45,11 +45,11 @@ _STYLE = re.compile(
 )
 
 
-def fit_homoglyphs(sources: Path | None = None, out: Path | None = None) -> Path:
+def fit(language: str, sources: Path | None, out: Path) -> None:
     require_extra("eval", "Fitting the homoglyph restorer", "disarm")
     spellings = load_spellings(fetch(SPELLINGS_SOURCE, sources))
     tables = fit_tables(spellings, LANGUAGES.split())
-    return write_statistics(out or FOLDER, NOTICES, tables)
+    write_statistics(out, NOTICES, tables)
 
 
 def fit_tables(spellings: Mapping[str, Sequence[str]], languages: Sequence[str]) -> dict[str, Any]:
