@@ -9,6 +9,7 @@ import yaml
 
 from veilbench.cards.content import BaselineTable, CardContent
 from veilbench.cards.croissant import CROISSANT_FILE, croissant
+from veilbench.cards.harness import harness_command, task_files
 from veilbench.cards.loading import CARD_FILE, loading_metadata
 from veilbench.cards.markdown import Markdown, code, codes, plain, prose, table
 from veilbench.cards.shortcuts import SIGNALS, Audit, Score, audit_shortcuts
@@ -27,10 +28,11 @@ def card_files(
     content: CardContent,
     baselines: Sequence[BaselineTable],
 ) -> dict[str, bytes]:
-    """The card, its figures and its Croissant metadata, by path in the release."""
+    """The card, its figures, Croissant metadata and task files, by path in the release."""
     manifest = release.manifest
     audits = list(audit_shortcuts(release, content.labelled))
     metadata = _hub_metadata(manifest, content) | loading_metadata(release, configs)
+    tasks = task_files(manifest, configs)
     card = render(
         "card.md",
         metadata=yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True),
@@ -38,6 +40,7 @@ def card_files(
         content=content,
         snippet=loading_snippet(manifest),
         verify_command=verify_command(manifest),
+        harness_command=tasks and harness_command(manifest, next(iter(tasks))),
         configs_table=_configs_table(manifest, configs),
         column_tables=_column_tables(configs),
         audit=audits and _audit_table(audits),
@@ -50,7 +53,7 @@ def card_files(
         table=table,
     )
     files = {CARD_FILE: card, CROISSANT_FILE: croissant(manifest, configs, content)}
-    return {path: text.encode() for path, text in {**files, **content.figures}.items()}
+    return {path: text.encode() for path, text in {**files, **tasks, **content.figures}.items()}
 
 
 def _hub_metadata(manifest: Manifest, content: CardContent) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, ge
 from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
 from packaging.version import InvalidVersion, Version
 
+from veilbench.cards.harness import HARNESS_FOLDER, published_task
 from veilbench.cards.licences import licence_fault
 from veilbench.cards.loading import CARD_FILE
 from veilbench.cards.snippet import published_card
@@ -83,6 +84,9 @@ def publish(
     if read_manifest(folder) != manifest:
         raise VeilbenchError(f"{folder} was rebuilt while it was being checked. Publish it again.")
     files[CARD_FILE] = published_card(files[CARD_FILE], manifest, name)
+    for path in files:
+        if path.startswith(f"{HARNESS_FOLDER}/"):
+            files[path] = published_task(files[path], manifest, name)
 
     publication = _Publication(HfApi(), name, manifest, files, public, gated, to_main)
     start = with_retries(name, publication.first_look)
