@@ -2,12 +2,26 @@
 
 import hashlib
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 from typing import Any, ClassVar
 
 import datasets
 import pyarrow as pa
 
 from veilbench.builders.corpus import Corpus, PathName
+
+_GENERATING_PACKAGES = ("builders", "languages", "obfuscation", "text")
+
+
+@cache
+def _code_hash() -> bytes:
+    digest = hashlib.sha256()
+    for package in _GENERATING_PACKAGES:
+        for path in sorted((Path(__file__).parents[1] / package).rglob("*")):
+            if path.suffix in (".py", ".txt", ".toml"):
+                digest.update(path.read_bytes())
+    return digest.digest()
 
 
 class CorpusBuilder(datasets.ArrowBasedBuilder):  # type: ignore[misc]
@@ -33,10 +47,14 @@ class CorpusBuilder(datasets.ArrowBasedBuilder):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         self._inputs = self.corpus.inputs(sources=sources, sample=sample, seed=seed, lock=lock)
-        # `datasets` keys its cache on names alone, which would serve another seed's rows.
-        identity = hashlib.sha256(self.corpus.data_version(self._inputs).encode()).hexdigest()
+        # `datasets` keys its cache on names alone, which would serve another seed's rows, or
+        # those of a generator that has since been edited.
+        identity = hashlib.sha256(self.corpus.data_version(self._inputs).encode() + _code_hash())
         super().__init__(
-            dataset_name=self.corpus.name, config_name=config_name, hash=identity[:16], **options
+            dataset_name=self.corpus.name,
+            config_name=config_name,
+            hash=identity.hexdigest()[:16],
+            **options,
         )
 
     def _info(self) -> datasets.DatasetInfo:

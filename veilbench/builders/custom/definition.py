@@ -86,7 +86,7 @@ def read_definition(path: Path) -> Definition:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise VeilbenchError(f"{path} is not TOML in UTF-8 ({error}). Correct it.") from error
     recipes = tuple(
-        _own_recipe(path.parent / entry) if str(entry).lower().endswith(".toml") else entry
+        _own_recipe(path.parent / str(entry)) if str(entry).lower().endswith(".toml") else entry
         for entry in definition.recipes
     )
     return definition.model_copy(update={"recipes": recipes})
