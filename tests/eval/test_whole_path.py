@@ -97,6 +97,7 @@ def test_the_majority_class_scores_what_arithmetic_says(finished):
     constant = cells["kotox-4", "clean → our total", "majority class", "macro_f1"]
     assert (constant.low, constant.value, constant.high) == pytest.approx([100 / 3] * 3)
     assert cells["davidson-8", "recovery", "majority class", "f1"].value == 0
+    assert cells["davidson-6", "mixed", "all toxic", "f1"].value == pytest.approx(2 / 3)
 
 
 def test_intensity_bins_hold_every_tweet(finished, sample_release):
@@ -360,6 +361,8 @@ def test_the_report_in_a_browser(finished):
     value = cells_in(finished)["davidson-6", "clean", COLUMN, "f1"].value
     with open_page(finished / "report.html", width=420) as page:
         assert page.locator("section").count() == len(read_results(finished).tables)
+        printed = sum(cell.paper is not None for cell in cells_in(finished).values())
+        assert f"0 of the papers' {printed} cells" in page.locator("#coverage").inner_text()
         grid = page.locator("#davidson-6 table").first
         assert grid.locator("thead th").first.inner_text() == COLUMN
         assert grid.locator("tbody td b").first.inner_text() == f"{value:.3f}†"

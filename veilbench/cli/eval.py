@@ -19,8 +19,24 @@ if TYPE_CHECKING:
 # Options that `evaluate` takes under the same name. `--refresh` takes the first group too.
 _SHARED = ("release", "out", "baselines_only")
 _SYSTEMS = (
-    *("method", "profile", "model", "epochs", "seed"),
+    *(
+        "classifier",
+        "method",
+        "recipe",
+        "predictions",
+        "export",
+        "profile",
+        "model",
+        "epochs",
+        "seed",
+    ),
     *("trained_on", "toxic_label", "generated_rows"),
+)
+_OWN_SYSTEMS = (
+    ("--classifier", "SPEC", "a model as it is: file.py:name, module:name, a folder or a Hub id"),
+    ("--method", "SPEC", "a restorer: a name, or file.py:name from a list of texts to a list"),
+    ("--recipe", "SPEC", "one more test set: a recipe's name, a TOML file or file.py:name"),
+    ("--predictions", "FILE", "what --export wrote, with a column score or restored"),
 )
 _PRINTED_TESTS = 12
 
@@ -53,15 +69,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="measure again, with no training, the cells in --out whose restorer has changed",
     )
 
-    models = parser.add_argument_group("classifiers")
+    own = parser.add_argument_group(
+        "your own system",
+        "Only your system runs, and stored figures fill the rest of the table. Each option but "
+        "--export may be repeated, and NAME=SPEC names its row or column.",
+    )
+    for flag, metavar, text in _OWN_SYSTEMS:
+        own.add_argument(flag, action="append", default=[], metavar=metavar, help=text)
+    own.add_argument(
+        "--export",
+        type=Path,
+        metavar="FILE",
+        help="write the texts for a system that runs elsewhere",
+    )
+
+    models = parser.add_argument_group("the papers' classifiers")
     choice = models.add_mutually_exclusive_group().add_argument
     choice(
         "--model",
         action="append",
         default=[],
         metavar="MODEL",
-        help="run this in place of the profile's models: a column's name, a Hub id or a folder; "
-        "may be repeated",
+        help="fine-tune this in place of the profile's models: a column's name, a Hub id or a "
+        "folder; may be repeated",
     )
     choice("--baselines-only", action="store_true", help="run no pretrained classifier")
     add = models.add_argument
@@ -84,13 +114,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("rows").add_argument
-    add(
-        "--method",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="one more `restore` method to compare in the homoglyph tables; may be repeated",
-    )
     add(
         "--annotated",
         type=Path,
@@ -125,6 +148,11 @@ def run(options: argparse.Namespace) -> int:
         _print_table(name, [cell for cell in evaluation.cells if cell.table == name])
     if evaluation.tables:
         print(f"Report: {evaluation.report}")
+    elif options.export:
+        print(
+            f"Wrote {evaluation.exported:,} texts to {options.export}. Add a column score (for a "
+            "classifier) or restored (for a restorer), and give the file to --predictions."
+        )
     elif options.refresh:
         print(f"Nothing in {options.out} needs a refresh.")
     for problem in evaluation.problems:

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from veilbench.errors import VeilbenchError
-from veilbench.files.column_names import find_column
 from veilbench.files.options import ReadOptions
-from veilbench.files.read.table import read_table
+from veilbench.files.read.table import Wanted, read_columns
 from veilbench.models.label_values import binary_labels
 from veilbench.text.limits import check_text
 
@@ -20,12 +19,9 @@ class Annotated(NamedTuple):
 def read_annotated(
     path: Path, options: ReadOptions | None = None, toxic_values: tuple[str, ...] = ()
 ) -> Annotated:
-    table = read_table(path, options)
     needs = "--annotated needs text, original and label"
-    texts, originals, labels = (
-        table[find_column(table.column_names, name, option=needs)].to_pylist()
-        for name in Annotated._fields
-    )
+    wanted = [Wanted(name, needs) for name in Annotated._fields]
+    texts, originals, labels = (found.values for found in read_columns(path, wanted, options))
     rows = Annotated([], [], [])
     lines = zip(texts, originals, binary_labels(labels, toxic_values), strict=True)
     for number, (text, original, label) in enumerate(lines, 1):

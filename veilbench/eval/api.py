@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from veilbench.errors import VeilbenchError, unknown_name
 from veilbench.eval.annotated import Annotated, read_annotated
-from veilbench.eval.loading import Names, as_tuple, named, own_restorer
+from veilbench.eval.exchange import export_texts, read_predictions
+from veilbench.eval.loading import Names, as_tuple, named, own_classifier, own_recipe, own_restorer
 from veilbench.eval.options import Options
+from veilbench.eval.own_systems import OwnClassifier
 from veilbench.eval.report.files import REPORT_FILE
 from veilbench.eval.run import Finished, run_tables
 from veilbench.results.cells import Cell
@@ -26,6 +28,8 @@ class Evaluation:
     """Their cells, with the stored ones and those of earlier runs into the same folder."""
     report: Path
     problems: list[str]
+    exported: int = 0
+    """How many texts `export` wrote."""
 
     def cell(self, table: str, row: str, column: str, metric: str) -> Cell:
         found = self.cells
@@ -51,7 +55,11 @@ def evaluate(
     *,
     release: str | Path = "out/release",
     out: str | Path = "out/eval",
+    classifier: Any = None,
     method: Any = None,
+    recipe: Any = None,
+    export: str | Path | None = None,
+    predictions: Any = None,
     profile: str | None = None,
     model: str | Path | Sequence[str | Path] = (),
     baselines_only: bool = False,
@@ -66,9 +74,17 @@ def evaluate(
     """Do what `veilbench eval` does: the keywords are its options.
 
     `classifier`, `method` and `recipe` each take what the command line takes, or the object
-    itself. For several, give a list, or a dict from the names that they should have.
+    itself. For several, give a list, or a dict from the names that they should have. If anything
+    cannot be done this raises `VeilbenchError`, and the finished tables stay in `out`.
     """
-    names = Names()
+    if export and predictions:
+        raise VeilbenchError("Run with --export first, and then with --predictions.")
+    names, toxic_labels = Names(), as_tuple(toxic_label)
+    systems = [
+        *(own_classifier(given, names, toxic_labels) for given in named(classifier)),
+        *(own_restorer(given, names) for given in named(method)),
+        *(read_predictions(given, names, toxic_labels) for given in named(predictions)),
+    ]
     options = Options(
         release=str(release),
         out=Path(out),
@@ -78,14 +94,19 @@ def evaluate(
         epochs=epochs,
         seeds=tuple(dict.fromkeys(as_tuple(seed))),
         training_sets=as_tuple(trained_on),
-        toxic_labels=as_tuple(toxic_label),
-        restorers=tuple(own_restorer(given, names) for given in named(method)),
+        toxic_labels=toxic_labels,
+        classifiers=tuple(own for own in systems if isinstance(own, OwnClassifier)),
+        restorers=tuple(own for own in systems if not isinstance(own, OwnClassifier)),
+        recipes=tuple(own_recipe(given, names) for given in named(recipe)),
         annotated=read_annotated(Path(annotated))
         if isinstance(annotated, str | Path)
         else annotated,
         generated_rows=generated_rows,
         llm=llm,
     )
+    if export:
+        exported = export_texts(Path(export), as_tuple(tables), options)
+        return Evaluation([], [], options.out / REPORT_FILE, [], exported)
     return evaluation_of(run_tables(as_tuple(tables), options), options.out)
 
 

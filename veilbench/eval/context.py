@@ -42,7 +42,8 @@ class Context:
     annotated_hash: str | None = None
     problems: list[str] = field(default_factory=list)
     training_sets: list[str] = field(default_factory=list)
-    fine_tunes: bool = False
+    applied: set[str] = field(default_factory=set)
+    """Which of `--epochs` and `--seed` some model was trained or prompted with."""
     _warned: set[str] = field(default_factory=set)
 
     @property

@@ -51,7 +51,7 @@ def refresh(names: Sequence[str], options: Options) -> Finished:
             base = replace(options, out=Path(scratch), may_train=False, only_methods=methods)
             for repeated in _repeats(record.commands, base):
                 again = replace(context, options=repeated, profile=get_profile(repeated.profile))
-                cells = _replacements(measure(tables[name], again), read_results(out), name)
+                cells = _brought_up_to_date(measure(tables[name], again), read_results(out), name)
                 record_table(out, tables[name], again, record, cells, {})
         copy_where_weights_match(Path(scratch, "predictions"), out / "predictions")
     return Finished(list(stale), [])
@@ -91,8 +91,8 @@ def _repeats(commands: Sequence[str], base: Options) -> list[Options]:
     return list(dict.fromkeys(repeats))
 
 
-def _replacements(measured: list[Cell], results: Results, table: str) -> list[Cell]:
-    """The figures that take a stale cell's place, with a note if their weights are new."""
+def _brought_up_to_date(measured: list[Cell], results: Results, table: str) -> list[Cell]:
+    """The table's cells, with a measured figure in place of each stale one that has it."""
     wanted = {cell.key for cell in _stale(results, table)}
     standing = {cell.key: cell.value for cell in results.of(table) if cell.value is not None}
     figures = [(cell, cell.value) for cell in measured if cell.value is not None]
@@ -102,8 +102,9 @@ def _replacements(measured: list[Cell], results: Results, table: str) -> list[Ce
         if cell.model and abs(value - standing.get(cell.key, value)) > 1e-5
     }
     note = "from a second training with the same settings as the column's other rows"
-    return [
-        cell._replace(note=joined(note, cell.note)) if cell.column in retrained else cell
+    new = {
+        cell.key: cell._replace(note=joined(note, cell.note)) if cell.column in retrained else cell
         for cell, _ in figures
         if cell.key in wanted
-    ]
+    }
+    return [new.get(cell.key, cell) for cell in results.of(table)]

@@ -134,8 +134,8 @@ def _unused_training_options(options: Options, contexts: list[Context]) -> list[
     met = dict.fromkeys(name for context in contexts for name in context.training_sets)
     if options.training_sets and not met:
         return ["This run trains no pretrained model. Give --model, or leave out --trained-on."]
-    fine_tunes = options.llm or any(context.fine_tunes for context in contexts)
-    if (options.epochs or options.seeds) and not fine_tunes:
-        return ["This run fine-tunes no model. Give --model, or leave out --epochs and --seed."]
+    for flag in "--epochs", "--seed":
+        if flag in options.given() and not any(flag in context.applied for context in contexts):
+            return [f"This run fine-tunes no model. Give --model, or leave out {flag}."]
     unknown = (name for name in options.training_sets if name not in met)
     return [str(unknown_name("training set", name, met)) for name in unknown]

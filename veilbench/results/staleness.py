@@ -1,9 +1,10 @@
 """Withdraw figures whose restorer, classifier or recipe has changed since they were measured."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from math import isclose
 
-from veilbench import __version__
+from veilbench.restoration.fingerprint import fingerprint
 from veilbench.restoration.methods import METHODS
 from veilbench.results.cells import Cell
 
@@ -11,9 +12,10 @@ _STAMPS = ("restorer", "model", "recipe")
 _NO_COMPARISON = dict.fromkeys(["difference", "difference_low", "difference_high", "p_value"])
 
 
+@cache
 def method_stamp(method: str) -> str:
     """What a cell records about one of our restorers."""
-    return f"{method}@{__version__}"
+    return f"{method}@{fingerprint(method)[:12]}"
 
 
 def changed_system(cell: Cell, current: Mapping[str, str]) -> str | None:

@@ -8,6 +8,7 @@ from veilbench.eval.report.page import figure_uri, render_page
 from veilbench.eval.report.sections import PAIRED_TEST, STORED, Section
 from veilbench.eval.tables.table import Table
 from veilbench.results.cells import Cell
+from veilbench.results.coverage import coverage_sentence
 
 
 def html_report(sections: Sequence[Section]) -> str:
@@ -20,6 +21,7 @@ def html_report(sections: Sequence[Section]) -> str:
         "report.html",
         sections=sections,
         figures=figures,
+        coverage=coverage_sentence(cell for section in sections for cell in section.cells),
         stored=STORED,
         paired_test=PAIRED_TEST,
     )

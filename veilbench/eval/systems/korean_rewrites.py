@@ -46,6 +46,7 @@ _BRIEF_PLAN = _Plan((42,), LoraSettings(epochs=2, batch_size=1, learning_rate=5e
 def attempts(context: Context, llm: LLM, task: Task, texts: Sequence[str]) -> Iterator[Attempt]:
     """Examples and training rows come from `train` alone. Only a local model can be fine-tuned."""
     plan = _plan(context)
+    context.applied.add("--seed")
     seeds = Signature({"seeds": plan.seeds})
 
     def run(model: LLM, examples: Examples = ()) -> list[Reply]:
@@ -59,6 +60,7 @@ def attempts(context: Context, llm: LLM, task: Task, texts: Sequence[str]) -> It
     yield Attempt(FIVE_SHOT, runs, plan.seeds == _PAPER_PLAN.seeds, seeds)
     if llm.endpoint or llm.adapter:
         return
+    context.applied.add("--epochs")
     train = _chats(context, task, "train", plan.train_rows)
     validation = _chats(context, task, "validation", plan.validation_rows)
     adapters = context.options.out / "cache" / "adapters"

@@ -114,7 +114,8 @@ def _named(wanted: str) -> Model:
 def _pretrained(
     context: Context, model: Model, source: str, protocol: Protocol, experiment: str
 ) -> Detector:
-    context.fine_tunes |= bool(protocol.training) and not protocol.frozen
+    if protocol.training and not protocol.frozen:
+        context.applied |= {"--epochs", "--seed"}
     paper = PAPER.protocols[experiment]
     changes = _departures(protocol, paper)
     faithful = model in paper.models and model.name != source and not changes

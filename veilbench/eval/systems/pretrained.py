@@ -36,8 +36,12 @@ def model_scorer(
     if train and protocol.training_sets and train.set_name not in protocol.training_sets:
         raise _left_for_later(context, train)
     settings, labels = protocol.training, context.options.toxic_labels
-    fine_tunes = train and settings and not protocol.frozen
-    if fine_tunes and not context.options.may_train and not has_weights(signature):
+    if (
+        settings
+        and not protocol.frozen
+        and not context.options.may_train
+        and not has_weights(signature)
+    ):
         raise NotRun("Its weights were not kept.")
     classifier: Classifier
     refitted = None
