@@ -230,6 +230,10 @@ def test_a_txt_file_with_tabs_gets_a_hint(tmp_path, caplog):
     assert "--format csv, tsv" in caplog.text
 
 
+def test_a_carriage_return_in_a_tsv_cell_is_not_ambiguous(tmp_path):
+    assert read(tmp_path, 'id\ttext\n1\t"a\rb"\n', "a.tsv") == [{"id": "1", "text": "a\rb"}]
+
+
 def test_the_name_tsv_decides_the_delimiter(tmp_path):
     assert read(tmp_path, "text, raw\nwell, no\n", "a.tsv") == [{"text, raw": "well, no"}]
 

@@ -54,7 +54,7 @@ class Csv(Format):
             return iter(())
         delimiter = delimiter or max(self.delimiters, key=re.sub(r'"[^"]*"', "", header).count)
         lines = chain([header], lines)
-        if quotes is None and delimiter == "\t":
+        if quotes is None and delimiter == "\t" and not source.options.guarded:
             return _parsed_if_unambiguous(lines, above)
         return _parsed(lines, delimiter, quotes is not False, above)
 
@@ -100,7 +100,7 @@ def _parsed_if_unambiguous(lines: Iterable[str], above: int) -> NumberedRows:
             yield line
 
     for number, row in _parsed(noted(), "\t", True, above):
-        if len(raw) > 1 and len(row) > 1 and _each_has(len(row), "".join(raw).split("\n")):
+        if len(raw) > 1 and len(row) > 1 and _reads_as_rows("".join(raw), len(row)):
             raise VeilbenchError(
                 f"Lines {number} to {number + len(raw) - 1} are one row if quotes enclose cells, "
                 "and several if they are plain text. Pass --quotes or --no-quotes."
@@ -116,8 +116,9 @@ def _parsed_if_unambiguous(lines: Iterable[str], above: int) -> NumberedRows:
         yield number, row
 
 
-def _each_has(cells: int, lines: list[str]) -> bool:
-    return all(line.count("\t") == cells - 1 for line in lines if line.strip())
+def _reads_as_rows(raw: str, width: int) -> bool:
+    lines = [line for line in raw.split("\n") if line.strip()]
+    return len(lines) > 1 and all(line.count("\t") == width - 1 for line in lines)
 
 
 FORMAT = Csv()
