@@ -36,9 +36,9 @@ each_form = pytest.mark.parametrize("form", ["xlsx", "nested", "array", "utf-16"
     [("obfuscate --recipe en/substitution", "obfuscated"), ("restore --method nfkd", "restored")],
 )
 def test_obfuscate_and_restore(tmp_path, form, command, column):
-    results = []
+    results, out = [], tmp_path / "out.json"
     for source in (saved_as(tmp_path, form), [write_csv(tmp_path / "plain.csv", ROWS)]):
-        assert run(*command.split(), *source, "--out", out := tmp_path / "out.json") == 0
+        assert run(*command.split(), *source, "--out", out) == 0
         results.append([row[column] for row in read_rows(out)])
     assert results[0] == results[1]
     assert len(results[0]) == 3
@@ -60,7 +60,8 @@ def test_audit(tmp_path, form):
 def test_confidences_reach_every_format(tmp_path, format, method):
     texts = ["you сlown ｆool", "fine"]
     source = write_csv(tmp_path / "in.csv", [["text"], *zip(texts)])
-    assert run("restore", source, "--method", method, "--out", out := tmp_path / f"o.{format}") == 0
+    out = tmp_path / f"out.{format}"
+    assert run("restore", source, "--method", method, "--out", out) == 0
     expected = [list(restore(text, method).confidences) for text in texts]
     assert expected[0]
     assert [row["restored_confidences"] for row in read_rows(out)] == expected

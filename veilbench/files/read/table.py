@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-import pyarrow as pa
-
-from veilbench.errors import VeilbenchError
 from veilbench.files.batch import Batch
 from veilbench.files.column_names import TEXT_NAMES, NoSuchColumnError
 from veilbench.files.options import ReadOptions
@@ -76,15 +73,3 @@ def _find(batch: Batch, wish: Wanted) -> str | None:
         if wish.required:
             raise
         return None
-
-
-def read_table(source: str | Path, options: ReadOptions | None = None) -> pa.Table:
-    """Every row of a file, folder, Hub dataset or standard input. CSV cells stay strings."""
-    tables = []
-    for shard in find_shards(source, options or ReadOptions()):
-        with naming(shard.name):
-            tables += [batch.table() for batch in shard.batches()]
-    try:
-        return pa.concat_tables(tables, promote_options="permissive")
-    except pa.ArrowException as error:
-        raise VeilbenchError(f"{source}: a column changes its type midway ({error}).") from None
