@@ -120,8 +120,8 @@ def test_a_time_out_is_retried_and_then_reported(server, llm_with, monkeypatch):
 
 
 def test_a_server_that_fails_everything_is_given_up_on(server, llm_with):
-    server.answer = lambda _: error(400, "temperature is not supported")
-    with pytest.raises(VeilbenchError, match=r"keep failing.*temperature is not supported"):
+    server.answer = lambda _: error(400, "seed is not supported")
+    with pytest.raises(VeilbenchError, match=r"keep failing.*seed is not supported"):
         llm_with(concurrency=1).generate(ask(*map(str, range(500))))
     assert len(server.bodies) == 16
 
@@ -266,3 +266,64 @@ def test_a_forgotten_or_bare_endpoint_names_the_remedy(tmp_path):
         LLM(str(tmp_path), replies=tmp_path / "replies").generate(ask("a"))
     with pytest.raises(VeilbenchError, match=r"veilbench\.Endpoint"):
         LLM("m", "http://127.0.0.1:8000/v1")
+
+
+@pytest.mark.parametrize(
+    "flagged",
+    [error(403, "Your input was flagged by moderation"), error(400, "No", code="invalid_prompt")],
+    ids=["403", "400"],
+)
+def test_a_flagged_text_is_a_refusal_of_that_row(server, llm_with, flagged):
+    server.answer = lambda body: flagged if text_of(body) == "a" else shout(body)
+    assert [reply.status for reply in llm_with().generate(ask("a", "b"))] == ["refused", "ok"]
+    server.answer = lambda _: error(403, "This key may not use the model")
+    with pytest.raises(VeilbenchError, match="Check that the key"):
+        llm_with().generate(ask("c"))
+
+
+def test_one_token_limit_is_sent(server, llm_with):
+    llm_with(fields={"max_completion_tokens": 99}).generate(ask("a"))
+    assert [name for name in server.bodies[0] if "tokens" in name] == ["max_completion_tokens"]
+    with pytest.raises(VeilbenchError, match="Keep one"):
+        llm_with(fields={"max_completion_tokens": 99, "max_tokens": 99})
+
+
+def test_a_leading_block_of_thought_is_no_part_of_the_answer(server, llm_with):
+    server.answer = lambda body: completion(text_of(body))
+    replies = llm_with().generate(
+        ask("<think>\nhm</think>\n hi", "<think>hm", "a <think>b</think>")
+    )
+    assert replies == [Reply("hi"), Reply("", "empty"), Reply("a <think>b</think>")]
+
+
+def reasoning(body):
+    for name in ("max_tokens", "temperature"):
+        if name in body:
+            return error(400, f"Unsupported parameter: '{name}' is not supported with this model.")
+    if body["max_completion_tokens"] < 500:
+        return completion("", "length", reasoning_content="hm")
+    return shout(body)
+
+
+def test_a_reasoning_model_needs_no_fields(server, llm_with, caplog):
+    server.answer = reasoning
+    assert llm_with(concurrency=1).generate(ask(*"abc")) == [Reply("A"), Reply("B"), Reply("C")]
+    assert len(server.bodies) == 3 + 3
+    assert "up to 8000 more tokens" in caplog.text
+
+
+def test_a_limit_that_the_user_set_is_never_raised(server, llm_with):
+    server.answer = reasoning
+    [reply] = llm_with(fields={"max_completion_tokens": 30}).generate(ask("a"))
+    assert reply.status == "cut off"
+    assert {body["max_completion_tokens"] for body in server.bodies} == {30}
+
+
+def test_a_retired_model_is_named_and_its_recorded_replies_still_serve(server, llm_with):
+    llm_with("gpt-4.1").generate(ask("a"))
+    server.answer = lambda _: error(404, "The model does not exist", code="model_not_found")
+    assert llm_with("gpt-4.1").generate(ask("a")) == [Reply("A")]
+    with pytest.raises(VeilbenchError, match=r"gpt-4\.1 has been retired.*--offline.*stand-in"):
+        llm_with("gpt-4.1").generate(ask("b"))
+    with pytest.raises(VeilbenchError, match="Check the model's name"):
+        llm_with("mistyped").generate(ask("b"))

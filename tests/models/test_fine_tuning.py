@@ -8,8 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.tiny_model import tiny_classifier
+from veilbench.cli.main import parse_arguments
+from veilbench.errors import VeilbenchError
+from veilbench.eval.profiles import get_profile
 from veilbench.models import classifier, fine_tuning
-from veilbench.models.device import Device
+from veilbench.models.device import Device, best_device
 from veilbench.models.fine_tuning import Examples, fine_tune, length_grouped_batches
 from veilbench.models.training_settings import Training
 
@@ -126,3 +129,43 @@ def test_batches_need_little_padding():
     assert sum(len(batch) * max(lengths[row] for row in batch) for batch in batches) < 1.03 * sum(
         lengths
     )
+
+
+def test_a_loss_that_is_not_finite_stops_the_run_and_is_never_saved(encoder, tmp_path, monkeypatch):
+    logits = classifier.Classifier.logits
+    monkeypatch.setattr(classifier.Classifier, "logits", lambda *given: logits(*given) * np.inf)
+    monkeypatch.setattr(fine_tuning, "CHECKPOINT_SECONDS", 0)
+    with pytest.raises(
+        VeilbenchError, match=r"not finite by step 1, in fp16\. Train with --precision"
+    ):
+        train(encoder, device=Device("cpu", "fp16"), checkpoint=tmp_path / "checkpoint.pt")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("architecture", ["deberta", "deberta-v2"])
+def test_deberta_runs_in_fp32(tmp_path, architecture):
+    folder, half = tiny_classifier(tmp_path, architecture=architecture), Device("cpu", "bf16")
+    trained = train(str(folder), SETTINGS._replace(epochs=1), device=half)
+    for model in (trained, classifier.load_classifier(folder, device=half)):
+        assert model.device.precision == "fp32"
+        assert np.isfinite(scores(model)).all()
+
+
+def test_the_precision_can_be_chosen(monkeypatch, fp32_cpu):
+    monkeypatch.setenv("VEILBENCH_PRECISION", "")
+    assert best_device() == FP32
+    parse_arguments(["eval", "--precision", "fp16"])
+    assert best_device() == Device("cpu", "fp16")
+
+
+def test_apples_gpu_does_not_get_the_papers_profile(monkeypatch, fp32_cpu):
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    assert get_profile(None).name == "cpu"
+
+
+def test_running_out_of_memory_names_the_remedy(encoder, monkeypatch):
+    trained = train(encoder, SETTINGS._replace(epochs=1))
+    monkeypatch.setattr(classifier.Classifier, "logits", lambda *_: torch.empty(2**60))
+    for work in (lambda: train(encoder), lambda: scores(trained)):
+        with pytest.raises(VeilbenchError, match=r"ran out of memory\. Close other programs"):
+            work()

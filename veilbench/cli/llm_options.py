@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from veilbench.errors import VeilbenchError
+from veilbench.models.precision import PRECISION_VARIABLE, PRECISIONS
 
 if TYPE_CHECKING:
     from veilbench.models.generation.llm import LLM
@@ -14,7 +16,23 @@ _ENDPOINT_OPTIONS = ("api_key_env", "fields", "concurrency", "timeout", "retries
 _MODEL_OPTIONS = ("adapter", "replies", "offline", "trust_remote_code")
 
 
+class _SetPrecision(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        os.environ[PRECISION_VARIABLE] = values
+
+
+def add_precision_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--precision",
+        choices=PRECISIONS,
+        action=_SetPrecision,
+        default=argparse.SUPPRESS,
+        help="for models that run on this machine (default: the fastest that the hardware has)",
+    )
+
+
 def add_llm_arguments(parser: argparse.ArgumentParser) -> None:
+    add_precision_argument(parser)
     add = parser.add_argument_group("language model").add_argument
     add("--llm", metavar="MODEL", help="the endpoint's model, or a Hub id or folder to run here")
     add("--endpoint", metavar="URL", help="an OpenAI-compatible server: your texts are sent to it")

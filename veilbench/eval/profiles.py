@@ -99,11 +99,11 @@ PROFILES = {profile.name: profile for profile in (PAPER, CPU)}
 
 
 def get_profile(name: str | None) -> Profile:
-    """With no name: `paper` on a GPU, else `cpu`."""
+    """With no name: `paper` on a CUDA GPU, else `cpu`. On Apple's MPS, `paper` takes days."""
     if name is None:
         from veilbench.models.device import best_device
 
-        return CPU if best_device().kind == "cpu" else PAPER
+        return PAPER if best_device().kind == "cuda" else CPU
     if name not in PROFILES:
         raise unknown_name("profile", name, PROFILES)
     return PROFILES[name]

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from veilbench.errors import VeilbenchError
 from veilbench.models.device import Device, best_device
 from veilbench.models.labels import toxic_outputs
+from veilbench.models.memory import needing_memory
 from veilbench.models.pretrained import loading
 from veilbench.models.revision import ModelUnavailable, model_revision
 from veilbench.models.skipped_work import finish_first_token_only
@@ -44,6 +45,7 @@ class Classifier:
     def toxic_labels(self) -> tuple[str, ...]:
         return tuple(self.model.config.id2label[output] for output in self.toxic_outputs)
 
+    @needing_memory("Scoring")
     def score(self, texts: Sequence[str]) -> Scores:
         """Texts that give the same tokens are run once, in batches of similar length."""
         tokens, cut = self.tokenize(texts)
@@ -60,7 +62,7 @@ class Classifier:
         if np.isnan(probabilities).any():
             raise VeilbenchError(
                 f"The model answers NaN in {self.device.precision}. "
-                "Check its weights, or run it on another device."
+                "Check its weights, or run it with --precision fp32."
             )
         return Scores(probabilities, sum(cut))
 
@@ -107,6 +109,7 @@ def _batches(longest_first: list[tuple[int, ...]], budget: int) -> Iterator[list
         start += size
 
 
+@needing_memory("Loading the model")
 def load_classifier(
     name: str | Path,
     *,
@@ -128,7 +131,7 @@ def load_classifier(
     labels = [config.id2label[output] for output in range(config.num_labels)]
     multi_label = config.problem_type == "multi_label_classification" or len(labels) == 1
     outputs = toxic_outputs(labels, toxic_label, multi_label=multi_label)
-    device = device or best_device()
+    device = (device or best_device()).suited_to(model)
     limit = token_limit(model, tokenizer, max_tokens)
     return Classifier(
         name, revision, model.to(device.kind), tokenizer, device, limit, multi_label, outputs

@@ -1,11 +1,17 @@
 """Choose where models run, and in what precision."""
 
+import os
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 import torch
 
+from veilbench.errors import unknown_name
+from veilbench.models.precision import PRECISION_VARIABLE, PRECISIONS
+
 _HALF_TYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
+# Their attention masks overflow in 16 bits.
+_NEED_FP32 = ("deberta", "deberta-v2")
 
 
 class Device(NamedTuple):
@@ -21,8 +27,20 @@ class Device(NamedTuple):
         )
         return context
 
+    def suited_to(self, model: Any) -> "Device":
+        return self._replace(precision="fp32") if model.config.model_type in _NEED_FP32 else self
+
 
 def best_device() -> Device:
+    """The fastest there is, in the precision that the user chose, or else in its fastest."""
+    device = _fastest_device()
+    precision = os.environ.get(PRECISION_VARIABLE) or device.precision
+    if precision not in PRECISIONS:
+        raise unknown_name("precision", precision, PRECISIONS)
+    return device._replace(precision=precision)
+
+
+def _fastest_device() -> Device:
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return Device("cuda", "bf16" if native else "fp16")

@@ -12,14 +12,18 @@ import torch
 from tqdm import tqdm
 
 from veilbench.atomic import replacing_file
+from veilbench.errors import VeilbenchError
 from veilbench.models.classifier import Classifier, load_pretrained, token_limit
 from veilbench.models.device import Device, best_device
+from veilbench.models.memory import needing_memory
 from veilbench.models.revision import model_revision
 from veilbench.models.skipped_work import only_embeddings_of
 from veilbench.models.training_settings import Training
 
 CHECKPOINT_SECONDS = 300
 _BATCHES_PER_POOL = 50
+# Reading the loss makes a GPU wait, so it is not read at every step.
+_STEPS_PER_CHECK = 20
 
 
 class Examples(NamedTuple):
@@ -27,6 +31,7 @@ class Examples(NamedTuple):
     labels: Sequence[int]
 
 
+@needing_memory("Training")
 def fine_tune(
     name: str,
     examples: Examples,
@@ -83,6 +88,7 @@ def _with_binary_head(name: str, revision: str, settings: Training, device: Devi
         ignore_mismatched_sizes=True,
     )
     limit = tokenizer.model_max_length = token_limit(model, tokenizer, settings.max_tokens)
+    device = device.suited_to(model)
     return Classifier(name, revision, model.to(device.kind), tokenizer, device, limit, False, (1,))
 
 
@@ -99,6 +105,7 @@ class _Run:
         device = classifier.device
         self.scaler = torch.amp.GradScaler(device.kind, enabled=device.precision == "fp16")
         self.step, self.best_loss = 0, math.inf
+        self.total_loss = torch.zeros((), device=device.kind)
         self.best_weights: dict[str, Any] | None = None
         if checkpoint and checkpoint.is_file():
             self._resume(torch.load(checkpoint, map_location="cpu"))
@@ -116,9 +123,13 @@ class _Run:
             remaining, "training", len(batches), False, initial=self.step, unit="step", delay=2
         ):
             self._learn([rows[row] for row in batch], [labels[row] for row in batch])
-            if validation and self.step % self.steps_per_epoch == 0:
+            epoch_ended = self.step % self.steps_per_epoch == 0
+            save_due = time.monotonic() - saved >= CHECKPOINT_SECONDS
+            if epoch_ended or self.step % _STEPS_PER_CHECK == 0 or (self.checkpoint and save_due):
+                self._require_finite_loss()
+            if validation and epoch_ended:
                 self._keep_if_best(validation)
-            if self.checkpoint and time.monotonic() - saved >= CHECKPOINT_SECONDS:
+            if self.checkpoint and save_due:
                 self._save(self.checkpoint)
                 saved = time.monotonic()
         if self.best_weights:
@@ -129,7 +140,9 @@ class _Run:
         with self.classifier.device.autocast():
             logits = self.classifier.logits(rows)
         wanted = torch.tensor(labels, device=logits.device)
-        self.scaler.scale(torch.nn.functional.cross_entropy(logits.float(), wanted)).backward()
+        loss = torch.nn.functional.cross_entropy(logits.float(), wanted)
+        self.total_loss += loss.detach()
+        self.scaler.scale(loss).backward()
         self.scaler.unscale_(self.optimizer)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
         self.scaler.step(self.optimizer)
@@ -137,6 +150,15 @@ class _Run:
         self.schedule.step()
         self.optimizer.zero_grad()
         self.step += 1
+
+    def _require_finite_loss(self) -> None:
+        if not self.total_loss.isfinite():
+            precision = self.classifier.device.precision
+            remedy = "Check its weights" if precision == "fp32" else "Train with --precision fp32"
+            raise VeilbenchError(
+                f"The loss of {self.classifier.name} is not finite by step {self.step}, "
+                f"in {precision}. {remedy}."
+            )
 
     def _keep_if_best(self, validation: Examples) -> None:
         toxic = self.classifier.score(validation.texts).probabilities
@@ -154,6 +176,9 @@ class _Run:
         state = {name: part.state_dict() for name, part in self._parts().items()}
         state["progress"] = self.step, self.best_loss, self.best_weights
         state["random"] = torch.get_rng_state()
+        # Dropout draws from the generator of the device that it runs on.
+        if (kind := self.classifier.device.kind) != "cpu":
+            state[f"random {kind}"] = torch.get_device_module(kind).get_rng_state()
         with replacing_file(path) as temporary:
             torch.save(state, temporary)
 
@@ -164,3 +189,6 @@ class _Run:
                 part.load_state_dict(state[name])
         self.step, self.best_loss, self.best_weights = state["progress"]
         torch.set_rng_state(state["random"])
+        kind = self.classifier.device.kind
+        if f"random {kind}" in state:
+            torch.get_device_module(kind).set_rng_state(state[f"random {kind}"])

@@ -15,6 +15,7 @@ from veilbench.eval.profiles import Protocol
 from veilbench.eval.systems.detectors import NotRun
 from veilbench.eval.systems.predictions import Scorer
 from veilbench.eval.systems.weights import fine_tuned, has_weights
+from veilbench.models.memory import OutOfMemory, needing_memory
 from veilbench.models.revision import ModelUnavailable
 
 if TYPE_CHECKING:
@@ -84,15 +85,10 @@ def _frozen(source: str, revision: str, toxic_labels: tuple[str, ...]) -> "Froze
 def _or_not_run(context: Context, source: str) -> Iterator[None]:
     """One model's failure must not end the run."""
     try:
-        yield
+        with needing_memory(public_name(source)):
+            yield
     except VeilbenchError as error:
-        if context.options.models and isinstance(error, ModelUnavailable):
+        asked_for = context.options.models and isinstance(error, ModelUnavailable)
+        if asked_for or isinstance(error, OutOfMemory):
             context.problems.append(str(error))
         raise NotRun(str(error).replace(source, public_name(source))) from error
-    except RuntimeError as error:
-        # CUDA has an error type for this, but MPS has only the words.
-        if "out of memory" not in str(error):
-            raise
-        reason = f"The GPU ran out of memory with {public_name(source)}. Free some, and run again."
-        context.problems.append(reason)
-        raise NotRun(reason) from error

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias, TypedDict
 
 Status: TypeAlias = Literal["ok", "refused", "empty", "cut off", "malformed", "too long", "failed"]
 
+THINKING = "<think>"
+
 
 class Message(TypedDict):
     role: Literal["system", "user", "assistant"]
@@ -27,6 +29,13 @@ class Reply(NamedTuple):
     def usable_text(self) -> str:
         """Empty unless the reply is sound, so that neither an apology nor the input is scored."""
         return self.text if self.status == "ok" else ""
+
+    def without_thinking(self) -> "Reply":
+        """Some reasoning models put their thoughts in a block before the answer."""
+        if self.status != "ok" or not self.text.startswith(THINKING):
+            return self
+        answer = self.text.partition("</think>")[2].strip()
+        return Reply(answer, "ok" if answer else "empty")
 
 
 OnReply: TypeAlias = Callable[[int, Reply], None]

@@ -1,6 +1,7 @@
 """Ask an OpenAI-compatible server, several requests at a time."""
 
 import json
+import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +12,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from veilbench.errors import VeilbenchError, require_extra
-from veilbench.models.generation.chat import OnReply, Reply, Request
+from veilbench.models.generation.chat import THINKING, OnReply, Reply, Request
+from veilbench.models.generation.refusals import refuses_the_text, remedy_for
 
 # The client adds headers from OPENAI_* variables, which are for OpenAI alone.
 _PLAIN_HEADERS = {
@@ -27,15 +29,10 @@ _LIMITS = ("max_tokens", "max_completion_tokens")
 # A reply is filed under its model and URL, and is read as one whole answer to our messages.
 _FIXED_FIELDS = ("model", "url", "messages", "stream", "n")
 _LONGEST_TIMEOUT = 86_400
-# These statuses would be the same for every request, so the first one ends the run.
-_REMEDIES = {
-    401: "Name the variable that holds this endpoint's key with --api-key-env.",
-    402: "Check the account's credit.",
-    403: "Check that the key may use this model.",
-    404: "Check the model's name, and the URL, which usually ends in /v1.",
-    405: "Check the URL, which usually ends in /v1.",
-    429: "Check the account's quota, or lower --concurrency.",
-}
+REASONING_TOKENS = 8000
+"""What a model that turns out to reason may spend on that, beyond the answer's own limit."""
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -74,6 +71,8 @@ class Endpoint:
             raise VeilbenchError(f"The field {fixed[0]!r} cannot be set. Take it out of --fields.")
         if not all(isinstance(self.fields.get(name), int | None) for name in _LIMITS):
             raise VeilbenchError("A token limit in --fields must be a whole number, or null.")
+        if all(self.fields.get(name) is not None for name in _LIMITS):
+            raise VeilbenchError("Some servers refuse two token limits. Keep one in --fields.")
         object.__setattr__(self, "url", self.url.rstrip("/"))
 
     @property
@@ -94,7 +93,8 @@ class Endpoint:
     def body(self, model: str, request: Request) -> dict[str, Any]:
         # OpenAI's newer models reject the older name, and some other servers ignore the newer.
         limit = "max_completion_tokens" if self.is_openai else "max_tokens"
-        body = {"temperature": 0, limit: request.max_tokens, **self.fields}
+        given = any(self.fields.get(name) is not None for name in _LIMITS)
+        body = {"temperature": 0, limit: None if given else request.max_tokens, **self.fields}
         body |= {"model": model, "messages": list(request.messages)}
         return {name: value for name, value in body.items() if value is not None}
 
@@ -105,13 +105,19 @@ class Endpoint:
 
 
 class EndpointBackend:
-    """Retries, with their back-off and Retry-After, are the `openai` client's."""
+    """Retries, with their back-off and Retry-After, are the `openai` client's.
+
+    A reasoning model shows itself by rejecting our temperature or the older token limit, or by
+    spending the limit on thought. That request is then sent again to suit it, and so are the rest.
+    """
 
     def __init__(self, endpoint: Endpoint, model: str) -> None:
         require_extra("llm", "An LLM endpoint", "openai")
         import openai
 
         self._endpoint, self._model, self._key = endpoint, model, endpoint.read_key()
+        self._rejected: set[str] = set()
+        self._reasons = False
         address = urlsplit(endpoint.url)
         # HTTP_PROXY would take texts that are meant for this machine off it.
         unproxied = [address.netloc] if _THIS_MACHINE.fullmatch(address.hostname or "") else []
@@ -156,7 +162,8 @@ class EndpointBackend:
     def _ask(self, request: Request) -> Reply:
         import openai
 
-        url, body = self._endpoint.url, self._endpoint.body(self._model, request)
+        url, had_room = self._endpoint.url, self._reasons
+        body = self._body(request, had_room)
         try:
             # Raw bytes, since the typed call accepts a body of any shape and fails later.
             content = self._client.post("/chat/completions", body=body, cast_to=bytes)
@@ -168,26 +175,66 @@ class EndpointBackend:
                 "the replies so far are recorded."
             ) from None
         except openai.APIStatusError as error:
-            reason = f"HTTP {error.status_code}: {self._hide_key(error.response.text)[:300]}"
-            if remedy := _REMEDIES.get(error.status_code):
+            status, answer = error.status_code, self._hide_key(error.response.text)
+            reason = f"HTTP {status}: {answer[:300]}"
+            if refuses_the_text(status, error.code, answer):
+                return Reply(reason, "refused")
+            if remedy := remedy_for(status, error.code, answer, self._model):
                 raise VeilbenchError(f"{url} answered {reason}. {remedy}") from None
-            return Reply(reason, "refused" if error.code == "content_filter" else "failed")
-        return _read_completion(content)
+            ours = body.keys() & {"temperature", "max_tokens"} - self._endpoint.fields.keys()
+            named = {name for name in ours if name in answer}
+            if status == 400 and named and "support" in answer.lower():
+                self._rejected |= named
+                return self._ask(request)
+            return Reply(reason, "failed")
+        reply, reasoned = _read_completion(content)
+        our_limit = self._endpoint.fields.keys().isdisjoint(_LIMITS)
+        if reply.status == "cut off" and reasoned and our_limit and not had_room:
+            self._make_room_to_reason()
+            return self._ask(request)
+        return reply
+
+    def _body(self, request: Request, with_room: bool) -> dict[str, Any]:
+        limit = request.max_tokens + REASONING_TOKENS * with_room
+        body = self._endpoint.body(self._model, request._replace(max_tokens=limit))
+        if "temperature" in self._rejected:
+            del body["temperature"]
+        if "max_tokens" in self._rejected:
+            body["max_completion_tokens"] = body.pop("max_tokens")
+        return body
+
+    def _make_room_to_reason(self) -> None:
+        if not self._reasons:
+            self._reasons = True
+            _log.warning(
+                "%s reasons before it answers, so each reply may take up to %d more tokens. "
+                "To cap that, set max_completion_tokens in --fields.",
+                self._model,
+                REASONING_TOKENS,
+            )
 
     def _hide_key(self, text: str) -> str:
         """Servers quote a key that they reject."""
         return " ".join((text.replace(self._key, "[key]") if self._key else text).split())
 
 
-def _read_completion(content: bytes) -> Reply:
+def _read_completion(content: bytes) -> tuple[Reply, bool]:
+    """The reply, and whether the model reasoned first."""
     try:
-        choice = json.loads(content)["choices"][0]
+        completion = json.loads(content)
+        choice = completion["choices"][0]
         message, finish = choice["message"], choice.get("finish_reason")
         text = (message.get("refusal") or message.get("content") or "").strip()
+        spent = (completion.get("usage") or {}).get("completion_tokens_details") or {}
+        thoughts = (
+            spent.get("reasoning_tokens"),
+            *map(message.get, ("reasoning", "reasoning_content")),
+        )
     except (ValueError, LookupError, TypeError, AttributeError):
-        return Reply("the answer is not a chat completion", "failed")
+        return Reply("the answer is not a chat completion", "failed"), False
+    reasoned = any(thoughts) or text.startswith(THINKING)
     if message.get("refusal") or finish == "content_filter":
-        return Reply(text, "refused")
+        return Reply(text, "refused"), reasoned
     if finish == "length":
-        return Reply(text, "cut off")
-    return Reply(text, "ok" if text else "empty")
+        return Reply(text, "cut off"), reasoned
+    return Reply(text, "ok" if text else "empty"), reasoned

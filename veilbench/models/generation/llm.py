@@ -100,7 +100,7 @@ class LLM:
                 self._announce(pending, recorded=len(replies))
                 with tqdm(total=len(pending), unit="reply", delay=2, leave=False) as progress:
                     self._backend.complete(pending, on_reply)
-        return [replies[key] for key in keys]
+        return [replies[key].without_thinking() for key in keys]
 
     def _announce(self, requests: Sequence[Request], recorded: int) -> None:
         size = sum(

@@ -13,11 +13,13 @@ from transformers.cache_utils import DynamicLayer
 from veilbench.errors import VeilbenchError
 from veilbench.models.device import best_device
 from veilbench.models.generation.chat import Message, OnReply, Reply, Request
+from veilbench.models.memory import needing_memory
 from veilbench.models.pretrained import loading
 
 _BATCH_SIZE = 16
 
 
+@needing_memory("Loading the LLM")
 def load_chat_model(name: str, revision: str | None, trust_remote_code: bool) -> tuple[Any, Any]:
     """The model, in 16 bits where the hardware has them, and its tokenizer."""
     device = best_device()
@@ -36,7 +38,11 @@ def chat_tokens(tokenizer: Any, messages: Sequence[Message]) -> list[int]:
     """A chat that ends with the user's turn also gets the opening of the answer."""
     return list(
         tokenizer.apply_chat_template(
-            list(messages), add_generation_prompt=messages[-1]["role"] == "user", return_dict=False
+            list(messages),
+            add_generation_prompt=messages[-1]["role"] == "user",
+            return_dict=False,
+            # The token limit leaves no room to reason. Templates without this switch ignore it.
+            enable_thinking=False,
         )
     )
 
@@ -54,6 +60,7 @@ class LocalBackend:
             do_sample=False, eos_token_id=sorted(self._ends), pad_token_id=tokenizer.pad_token_id
         )
 
+    @needing_memory("The LLM")
     def complete(self, requests: Sequence[Request], on_reply: OnReply) -> None:
         context = getattr(self._model.config, "max_position_embeddings", None) or float("inf")
 

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from hashlib import sha256
@@ -13,6 +14,7 @@ from veilbench.atomic import write_text
 from veilbench.errors import VeilbenchError, require_extra
 from veilbench.models.generation.chat import Message
 from veilbench.models.generation.llm import LLM
+from veilbench.models.memory import needing_memory
 
 FORMAT = 1
 _IGNORED = -100
@@ -60,7 +62,8 @@ def train_lora(
         if llm.offline:
             raise VeilbenchError(f"{folder} holds no adapter. Run without --offline to train it.")
         require_extra("llm", "LoRA", "torch", "transformers", "peft", "accelerate")
-        outcome = _train(llm, train, validation, settings, folder)
+        with needing_memory("LoRA"):
+            outcome = _train(llm, train, validation, settings, folder)
         gc.collect()  # The trainer's reference cycles would keep the model in memory.
         about = {"format": FORMAT, "model": llm.model, "revision": llm.revision, **asdict(settings)}
         write_text(summary, json.dumps(about | outcome, indent=1) + "\n")
@@ -117,30 +120,33 @@ def _train(
         target_modules="all-linear",
     )
     on_gpu = model.device.type == "cuda"
+    arguments = transformers.TrainingArguments(
+        output_dir=str(folder / "checkpoints"),
+        num_train_epochs=settings.epochs,
+        per_device_train_batch_size=settings.batch_size,
+        per_device_eval_batch_size=settings.batch_size,
+        learning_rate=settings.learning_rate,
+        weight_decay=settings.weight_decay,
+        warmup_steps=settings.warmup_share,
+        lr_scheduler_type="cosine",
+        bf16=on_gpu and model.dtype == torch.bfloat16,
+        fp16=on_gpu and model.dtype == torch.float16,
+        activation_checkpointing=on_gpu,
+        dataloader_pin_memory=on_gpu,
+        eval_strategy="epoch",
+        save_strategy="epoch",
+        save_total_limit=2,
+        load_best_model_at_end=True,
+        prediction_loss_only=True,
+        logging_strategy="no",
+        report_to="none",
+        seed=settings.seed,
+    )
+    # Trainer would use every visible GPU, and multiply the batch by their number.
+    arguments._n_gpu = min(arguments.n_gpu, 1)
     trainer = transformers.Trainer(
         model=peft.get_peft_model(model, config),
-        args=transformers.TrainingArguments(
-            output_dir=str(folder / "checkpoints"),
-            num_train_epochs=settings.epochs,
-            per_device_train_batch_size=settings.batch_size,
-            per_device_eval_batch_size=settings.batch_size,
-            learning_rate=settings.learning_rate,
-            weight_decay=settings.weight_decay,
-            warmup_steps=settings.warmup_share,
-            lr_scheduler_type="cosine",
-            bf16=on_gpu and model.dtype == torch.bfloat16,
-            fp16=on_gpu and model.dtype == torch.float16,
-            activation_checkpointing=on_gpu,
-            dataloader_pin_memory=on_gpu,
-            eval_strategy="epoch",
-            save_strategy="epoch",
-            save_total_limit=2,
-            load_best_model_at_end=True,
-            prediction_loss_only=True,
-            logging_strategy="no",
-            report_to="none",
-            seed=settings.seed,
-        ),
+        args=arguments,
         train_dataset=train_rows,
         eval_dataset=validation_rows,
         data_collator=transformers.DataCollatorForSeq2Seq(tokenizer),
@@ -153,8 +159,11 @@ def _train(
     states = folder.glob("checkpoints/checkpoint-*/trainer_state.json")
     latest = max(states, key=lambda path: int(path.parent.name.split("-")[1]), default=None)
     trainer.train(resume_from_checkpoint=latest and str(latest.parent))
-    trainer.model.save_pretrained(folder / "adapter", save_embedding_layers=False)
     losses = [entry["eval_loss"] for entry in trainer.state.log_history if "eval_loss" in entry]
+    if not all(map(math.isfinite, losses)):
+        rmtree(folder / "checkpoints")
+        raise VeilbenchError("LoRA's loss is not finite. Train with --precision fp32, or bf16.")
+    trainer.model.save_pretrained(folder / "adapter", save_embedding_layers=False)
     return {
         "validation_losses": [untrained, *losses],
         "left_out": len(train) + len(validation) - len(train_rows) - len(validation_rows),
