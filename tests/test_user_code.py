@@ -47,3 +47,12 @@ def test_a_function_in_memory_is_told_apart_by_its_state():
 def test_which_names_are_code():
     assert all(map(names_user_code, ["m.py:clf", "a.b:c.d", r"C:\work\m.py:clf"]))
     assert not any(map(names_user_code, ["unitary/toxic-bert", "en", r"C:\models\bert", len]))
+
+
+def test_each_file_gets_its_own_neighbours_as_they_are_now(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    for folder, word in [("old", "fool"), ("new", "clown"), ("new", "nitwit")]:
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "m.py").write_text("from word_list import WORD")
+        (tmp_path / folder / "word_list.py").write_text(f"WORD = {word!r}")
+        assert load_user_code(f"{tmp_path}/{folder}/m.py:WORD").value == word

@@ -22,6 +22,8 @@ from uuid import uuid4
 from veilbench.errors import VeilbenchError
 
 _SPEC = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[\w.]+)")
+_neighbours: dict[str, tuple[Path, Path, bytes]] = {}
+"""The modules that users' code has imported from its folder: that folder, the file, its bytes."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,11 @@ def load_user_code(given: object) -> UserCode:
         raise VeilbenchError(f"Cannot load {str(given)!r}. {remedy}")
     home, is_file = spec["home"], spec["home"].endswith(".py")
     # As when Python runs it: a file sees its neighbours, and a module the current folder.
-    folder = str(Path(home).resolve().parent if is_file else Path.cwd())
-    sys.path[:] = [folder, *(entry for entry in sys.path if entry != folder)]
+    folder = Path(home).resolve().parent if is_file else Path.cwd()
     try:
-        # A file is run by its path, since a module of the same name may already be imported.
-        module = SimpleNamespace(**runpy.run_path(home)) if is_file else import_module(home)
+        with _importing_from(folder):
+            # A file is run by its path, since a module of the same name may already be imported.
+            module = SimpleNamespace(**runpy.run_path(home)) if is_file else import_module(home)
         value = attrgetter(spec["name"])(module)
     except (Exception, SystemExit) as error:
         raise VeilbenchError(
@@ -91,6 +93,26 @@ def naming_failures(what: str) -> Iterator[None]:
             f"{what} raised {type(error).__name__}: {str(error).rstrip('.'):.300} "
             f"({Path(last.filename).name}, line {last.lineno}). Fix it, and run again."
         ) from error
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Python keeps modules by name, which would give new/model.py the `helpers` of old/model.py."""
+    if any(
+        home != folder or not path.is_file() or path.read_bytes() != source
+        for home, path, source in _neighbours.values()
+    ):
+        while _neighbours:
+            sys.modules.pop(_neighbours.popitem()[0], None)
+    sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
+    before = set(sys.modules)
+    yield
+    for name in sys.modules.keys() - before:
+        top = name.partition(".")[0]
+        if top != __package__ and any((folder / local).exists() for local in (top, f"{top}.py")):
+            path = _source_file(sys.modules[name])
+            if path and path.is_relative_to(folder):
+                _neighbours[name] = folder, path, path.read_bytes()
 
 
 def _is_installed(path: str | Path) -> bool:

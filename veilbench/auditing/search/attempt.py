@@ -17,12 +17,14 @@ from veilbench.text.edits import Edit, EditedText, edited
 from veilbench.text.limits import MAX_TEXT_BYTES
 from veilbench.text.randomness import DRAW_RANGE, keyed_draws, keyed_rank
 
-# Chosen on HateCheck's validation templates.
+# Chosen on HateCheck's even templates and on tweets, never on the odd ones that the manual reports.
 _WORTH_A_WORD = 0.15  # the share of the way to the threshold that one more word must bring
 _STALLS_PER_WORD = 3  # after this many fruitless queries, each query changes one more word
 _STALLS_TO_ALL = 40  # and after this many, every word of even a long text
 _WORD_GREED, _RECIPE_GREED = 4, 4  # how strongly a draw favours the best so far
 _AGAIN = 0.15  # what is left to gain from a word that is already disguised
+_UNMOVED = 0.1  # how much a query counts against a word when it leaves the score as it was
+_NOISE = 1e-3
 _REDRAWS = 8
 _LEAST = 0.005  # Nothing is ruled out for good.
 
@@ -79,11 +81,14 @@ class Attempt:
         self.queries += 1
         gain = self._gain(score)
         share = 1 / len(self._changes)
+        # An unmoved score says little about a word: the disguise may just have been undone.
+        moved = abs(_log_odds(score) - _log_odds(self.score)) > _NOISE
+        evidence = share if moved else share * _UNMOVED
         for word, change in self._changes.items():
             if word not in self._kept:
-                self._experience.words[word].add(gain, share)
+                self._experience.words[word].add(gain, evidence)
             self._experience.recipes[change.recipe].add(gain, share)
-            self._records[word].add(gain * share, share)
+            self._records[word].add(gain * share, evidence)
         added = len(self._changes.keys() - self._kept.keys())
         needed = _WORTH_A_WORD * added / (1 + self._stalls / _STALLS_PER_WORD)
         if score < self._threshold or gain > needed:
@@ -121,8 +126,8 @@ class Attempt:
 
     def _disguise(self, word: str) -> _Change | None:
         def rank(recipe: Recipe) -> float:
-            expected = self._experience.of_recipe(recipe.name) / (1 + self._used[word, recipe.name])
-            return self._lottery(max(expected, _LEAST) ** _RECIPE_GREED)
+            expected = max(self._experience.of_recipe(recipe.name), _LEAST)
+            return self._lottery(expected**_RECIPE_GREED / (1 + self._used[word, recipe.name]))
 
         for recipe in sorted(self._recipes, key=rank, reverse=True):
             self._used[word, recipe.name] += 1
