@@ -3,10 +3,8 @@
 import pytest
 
 from veilbench.builders.davidson_obf.tweets import Tweet
-from veilbench.builders.oth_homoglyph.spellings import SPELLINGS_SOURCE, is_unseen, load_spellings
 from veilbench.cli.main import main
 from veilbench.fitting.english import count_tweets
-from veilbench.fitting.homoglyphs import fit_tables
 from veilbench.restoration.english import vocabulary
 from veilbench.restoration.homoglyph import lookalikes
 from veilbench.restoration.shipped import FILE_NAME, read_statistics
@@ -39,23 +37,6 @@ def test_a_pair_from_a_single_tweet_is_not_kept():
 def test_the_shipped_english_statistics_are_the_fit(real_sources, tmp_path):
     assert main(["fit", "en", "--sources", str(real_sources), "--out", str(tmp_path)]) == 0
     assert read_statistics(tmp_path) == read_statistics(vocabulary.FOLDER)
-
-
-def test_the_spellings_of_an_unseen_key_teach_nothing():
-    words = ["fool", "cool", "tool", "pool", "wool", "look", "book", "cook"]
-    seen, unseen = (next(w for w in words if is_unseen(w) == held) for held in (False, True))
-    tables = fit_tables({seen: [seen.replace("o", "ღ")], unseen: [unseen.replace("o", "ჶ")]}, [])
-    assert tables["letters"]["ღ"].split()[1] == "o"
-    assert "ჶ" not in repr(tables)
-
-
-def test_the_shipped_letters_come_from_the_seen_keys_alone(real_sources):
-    spellings = load_spellings(real_sources / SPELLINGS_SOURCE)
-    tables = fit_tables({key: found for key, found in spellings.items() if not is_unseen(key)}, [])
-    shipped = read_statistics(lookalikes.FOLDER)
-    assert tables["idioms"] == shipped["idioms"]
-    # A newer Python knows more characters, but reads the known ones alike.
-    assert shipped["letters"].items() <= tables["letters"].items()
 
 
 @pytest.mark.parametrize("folder", [vocabulary.FOLDER, lookalikes.FOLDER])

@@ -1,7 +1,13 @@
+import shutil
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from wordfreq import top_n_list
 
-from veilbench import Edit, restore, restore_batch
+from veilbench import Edit, Restorer, VeilbenchError, apply_edits, restore, restore_batch
+from veilbench.languages.records import LANGUAGES
+from veilbench.restoration.homoglyph.lookalikes import FOLDER
 
 
 @pytest.mark.parametrize(
@@ -59,3 +65,43 @@ def test_no_common_word_of_another_language_changes(language):
 
 def test_an_edit_covers_the_word_and_nothing_beside_it():
     assert restore("a\t(сlown)  b", "homoglyph").edits == (Edit(3, 8, "clown", ("homoglyph",)),)
+
+
+@pytest.mark.parametrize("word", ["râpé", "râpe", "pénis", "Düng", "dчck", "fu국k", "sh字t", "ΑΣΣ"])
+@pytest.mark.parametrize("frame", ["{}", "we had the {} today", "whаt а niсе dау, {}"])
+def test_a_real_word_or_a_guess_gives_no_abuse(word, frame):
+    restored = restore(frame.format(word), "homoglyph").text
+    assert LANGUAGES["en"].sensitive_words.isdisjoint(restored.lower().split())
+
+
+def test_a_clearer_disguise_has_a_higher_confidence_and_the_bar_applies():
+    text = "whаt а сlоwn, ζq"
+    result = restore(text, "homoglyph")
+    assert all(0 < confidence < 1 for confidence in result.confidences)
+    assert result.confidences[0] > 0.9 > result.confidences[-1]
+    assert restore(text, Restorer("homoglyph", min_confidence=0.9)).text == "what a clown, ζq"
+
+
+def test_own_words_are_read_as_english():
+    assert restore("zσrblαt€", "homoglyph").text != "zorblate"
+    assert restore("zσrblαt€", Restorer("homoglyph", words=["Zorblate"])).text == "zorblate"
+
+
+PIECES = "сreeр а он не привет is fool whаt α é café stüpíd ｌ 𝗔 € 바보 ` . @ \u200b"
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from([*PIECES.split(), *" " * 12])).map("".join))
+def test_edits_replay_and_restoring_twice_equals_restoring_once(text):
+    result = restore(text, "homoglyph")
+    assert apply_edits(text, result.edits) == result.text
+    assert len(result.confidences) == len(result.edits) and None not in result.confidences
+    assert restore(result.text, "homoglyph").edits == ()
+
+
+def test_a_fitted_folder_is_what_is_loaded(tmp_path):
+    with pytest.raises(VeilbenchError, match="does not hold a fitted 'homoglyph'"):
+        restore("сreeр", Restorer("homoglyph", folder=tmp_path))
+    shutil.copy(FOLDER / "statistics.json", tmp_path)
+    (tmp_path / "weights.json").write_text('{"mixed scripts": "-9 -9 0"}')
+    assert restore("сreeр", Restorer("homoglyph", folder=tmp_path)).edits == ()

@@ -78,8 +78,8 @@ class Restorer:
         return self.language
 
     def restore_batch(self, texts: Sequence[str]) -> list[Restored]:
-        if not texts:
-            return []
+        if len(texts) < 2:  # With no text, no tables are read.
+            return [self.engine()(text) for text in texts]
         engine = self.engine()
         with collector_paused():
             return list(map(engine, texts))

@@ -1,6 +1,7 @@
 """The Latin letters that other characters stand for, and the likeliest reading of a word."""
 
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from itertools import islice, product
 from math import inf
@@ -25,6 +26,7 @@ _RAREST_WORD = 17.0
 _OBVIOUS_WORD = 11.0  # no second reading of a letter would beat it
 _MOST_READINGS = 64
 _ANY_LETTER = tuple((letter, 4.0) for letter in ascii_lowercase)
+_OWN_WORD = 9.0
 _GUESS_COST = 7.0
 _APOSTROPHE_COST = 1.5
 _CONTRACTIONS = 5000  # among this many of the commonest words
@@ -50,7 +52,8 @@ class Reading(NamedTuple):
 
 
 class Lookalikes:
-    def __init__(self, entries: Mapping[str, str]) -> None:
+    def __init__(self, entries: Mapping[str, str], words: Iterable[str] = ()) -> None:
+        """`words` are a community's own terms, which count as common English words."""
         self.kinds = dict.fromkeys(printable + "’", Kind.PLAIN)
         self.readings: dict[str, tuple[tuple[str, float], ...]] = {}
         for character, entry in entries.items():
@@ -63,12 +66,15 @@ class Lookalikes:
         self._first_costs = {character: found[0][1] for character, found in self.readings.items()}
         self._first = {ord(character): found[0][0] for character, found in self.readings.items()}
         self._first[ord("’")] = "'"
-        self._costs = english_costs()
+        self._costs: Mapping[str, float] = english_costs()
         self._contractions = {
             word.replace("'", ""): word
             for word in islice(self._costs, _CONTRACTIONS)
             if "'" in word
         }
+        if own := [word for term in words for word in term.lower().split()]:
+            cheaper = {word: min(_OWN_WORD, self._costs.get(word, inf)) for word in own}
+            self._costs = ChainMap(cheaper, english_costs())
 
     def read(self, word: str) -> Reading:
         """The likeliest English word or, failing that, the usual reading of each character."""

@@ -1,92 +1,107 @@
-"""The `homoglyph` method: judge each word alone, then let the rest of the text settle doubts."""
+"""The `homoglyph` method: read each word alone, then let the rest of the text settle doubts."""
 
 import re
 from functools import lru_cache
+from itertools import compress, filterfalse
+from pathlib import Path
+from typing import Any, TypeAlias
 
+from veilbench.restoration.composition import in_sequence, until_stable
 from veilbench.restoration.engine import Engine, Options, Restored, restored, unchanged
-from veilbench.restoration.homoglyph.words import Verdict, word_judge
+from veilbench.restoration.homoglyph.lookalikes import FOLDER
+from veilbench.restoration.homoglyph.model import (
+    Judgement,
+    Model,
+    load_model,
+)
+from veilbench.restoration.homoglyph.words import WordReader, load_tables
 from veilbench.text.edits import Edit
 from veilbench.text.protected import blanked, code_spans
 
 RULES = ("homoglyph",)
 
 _LONGEST_CACHED = 40
-_CONVINCING = 1 << Verdict.SURE | 1 << Verdict.LIKELY
-_NEEDS_CONTEXT = 1 << Verdict.REMOTE
-_LONE_CAPITAL = 1 << len(Verdict)
+_MOST_CACHED = 1 << 15
 _has_latin = re.compile("[A-Za-z]").search
 _has_capital = re.compile("[A-Z]").search
-# A look-alike of "a", "I" or "u" between two English words needs no other evidence.
-_has_stray_word = re.compile("[A-Za-z] [аіιυ] [A-Za-z]").search
-_new = tuple.__new__  # half the cost of calling Edit, which is most of the main loop
+_new: Any = tuple.__new__  # half the cost of calling Edit, which is most of the main loop
+_is_ascii = str.isascii
+
+_Chunk: TypeAlias = list[tuple[int, int, str, Judgement]]
+"""The findings in the text between two spaces, each with the model's view of it."""
 
 
-def _read_chunk(chunk: str) -> tuple[str, int, list[tuple[int, int, str]], list[Verdict]]:
-    """`chunk` as it is if every doubt is settled its way; a bit for each verdict; its findings."""
-    seen = 0
-    changes, verdicts = [], []
-    pieces: list[str] = []
-    position = 0
-    for start, end, word, verdict in word_judge().find(chunk):
-        seen |= 1 << verdict | _LONE_CAPITAL * (len(word) == 1 and word.isupper())
-        changes.append((start, end, word))
-        verdicts.append(verdict)
-        pieces += chunk[position:start], word
-        position = end
-    return "".join(pieces) + chunk[position:], seen, changes, verdicts
+class HomoglyphRestorer:
+    def __init__(self, reader: WordReader, model: Model) -> None:
+        self._reader, self._model = reader, model
+        self._chunks: dict[str, _Chunk] = {}
+
+    def restore(self, text: str) -> Restored:
+        if text.isascii():
+            return unchanged(text)
+        result, is_final = self._pass(text)
+        if is_final:
+            return result
+        # Now that its neighbours are plain English, a word that was left may be clear.
+        rest = until_stable(lambda partly: self._pass(partly)[0], result.text)
+        return in_sequence(text, result, rest)
+
+    def _pass(self, text: str) -> tuple[Restored, bool]:
+        """The result, and whether it changes every word that was found, or none."""
+        prose = blanked(text, code_spans(text)) if "`" in text else text
+        known = self._chunks
+        edits, judgements = [], []
+        new = ""
+        offset = position = 0
+        for chunk in filterfalse(_is_ascii, prose.split(" ")):
+            offset = prose.find(chunk, offset)
+            for start, end, word, judgement in (
+                known[chunk] if chunk in known else self._read(chunk)
+            ):
+                start += offset
+                new += text[position:start] + word
+                position = end + offset
+                edits.append(_new(Edit, (start, position, word, RULES)))
+                judgements.append(judgement)
+            offset += len(chunk)
+        if not edits:
+            return unchanged(text), True
+        confidences = self._model.confidences(text, edits, judgements)
+        if all(confidences) and (new.islower() or not _has_stray_capital(text, edits)):
+            result: Restored = _new(Restored, (new + text[position:], tuple(edits)))
+            result._confidences = confidences
+            return result, True
+        if not (edits := list(compress(edits, confidences))):
+            return unchanged(text), True
+        if _has_stray_capital(text, edits):
+            edits = [e._replace(text=e.text.lower()) if len(e.text) == 1 else e for e in edits]
+        return restored(text, edits, list(filter(None, confidences))), all(confidences)
+
+    def _read(self, chunk: str) -> _Chunk:
+        judge = self._model.judge
+        read = [(*finding[:3], judge(finding[3])) for finding in self._reader.find(chunk)]
+        if len(chunk) <= _LONGEST_CACHED:
+            if len(self._chunks) >= _MOST_CACHED:
+                self._chunks = {}  # Another thread may be reading the old one.
+            self._chunks[chunk] = read
+        return read
 
 
-_read_cached = lru_cache(maxsize=1 << 15)(_read_chunk)
+def _has_stray_capital(text: str, edits: list[Edit]) -> bool:
+    """A lone 𝗔, in a text that is typed without capitals, was not meant as one."""
+    if _has_capital(text) or not _has_latin(text):
+        return False
+    return any(len(edit.text) == 1 and edit.text.isupper() for edit in edits)
 
 
 def load_engine(language: str, options: Options) -> Engine:
-    word_judge()
-    return restore_homoglyphs
+    return _load(options.folder or FOLDER, options.words).restore
+
+
+@lru_cache(maxsize=16)
+def _load(folder: Path, words: tuple[str, ...]) -> HomoglyphRestorer:
+    return HomoglyphRestorer(WordReader(load_tables(folder), words), load_model(folder))
 
 
 def restore_homoglyphs(text: str) -> Restored:
-    if text.isascii():
-        return unchanged(text)
-    visible = blanked(text, code_spans(text))
-    edits, pieces = [], []
-    verdicts: list[Verdict] = []
-    offset = seen = 0
-    for chunk in visible.split(" "):
-        size = len(chunk)
-        if not chunk.isascii():
-            read = _read_cached if size <= _LONGEST_CACHED else _read_chunk
-            chunk, bits, changes, judged = read(chunk)
-            seen |= bits
-            verdicts += judged
-            for start, end, word in changes:
-                edits.append(_new(Edit, (offset + start, offset + end, word, RULES)))
-        pieces.append(chunk)
-        offset += size + 1
-    if not seen & _CONVINCING and not (0 < seen < _NEEDS_CONTEXT and _has_stray_word(text)):
-        return unchanged(text)
-    if seen < _NEEDS_CONTEXT and visible is text:
-        return _new(Restored, (" ".join(pieces), tuple(edits)))
-    edits = _outside_foreign_passages(text, edits, verdicts)
-    if seen & _LONE_CAPITAL and _has_latin(text) and not _has_capital(text):
-        # A lone 𝗔, in a text that is typed without capitals, was not meant as one.
-        edits = [e._replace(text=e.text.lower()) if len(e.text) == 1 else e for e in edits]
-    return restored(text, edits)
-
-
-def _outside_foreign_passages(text: str, edits: list[Edit], verdicts: list[Verdict]) -> list[Edit]:
-    """A word that could be foreign is, when no English parts it from one that must be."""
-    disguises = verdicts.count(Verdict.SURE) + verdicts.count(Verdict.LIKELY)
-    if disguises < 2:
-        verdicts = [Verdict.FOREIGN if found is Verdict.REMOTE else found for found in verdicts]
-    if Verdict.FOREIGN not in verdicts:
-        return edits
-    mostly_disguised = disguises > verdicts.count(Verdict.FOREIGN)
-    trusted = Verdict.LIKELY if mostly_disguised else Verdict.SURE
-    gaps = range(len(edits) - 1)
-    for known, other in [(at, at + 1) for at in gaps] + [(at + 1, at) for at in gaps[::-1]]:
-        if verdicts[known] is Verdict.FOREIGN and verdicts[other] > trusted:
-            first = min(known, other)
-            if not _has_latin(text, edits[first].end, edits[first + 1].start):
-                verdicts[other] = Verdict.FOREIGN
-    weakest = Verdict.REMOTE if mostly_disguised else Verdict.LIKELY
-    return [edit for edit, verdict in zip(edits, verdicts, strict=True) if verdict <= weakest]
+    return _load(FOLDER, ()).restore(text)
