@@ -265,7 +265,10 @@ def test_the_manuals_commands_run(sample_release):
         assert main(shlex.split(command)) == 0
         if "--export" in command:
             save(answer("texts.jsonl", "score", written_in_the_manual("clf")))
-    assert any("stretch" in cell.row and cell.value for cell in cells_in("out/eval").values())
+    cells = cells_in("out/eval")
+    assert cells["davidson-7", "m.py:stretch", "m.py:clf", "f1"].value is not None
+    # The classifier that was later called "mine" is another system than this restorer.
+    assert cells["kotox-5", "mine", "no LLM", "chrF"].value is not None
 
 
 def test_a_function_imports_nothing_beyond_the_core_install(sample_release, reference):

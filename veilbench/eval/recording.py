@@ -1,7 +1,6 @@
 """Add a table's new cells to a results folder, beside its earlier cells and the stored ones."""
 
 import logging
-from collections.abc import Mapping
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,7 +16,7 @@ from veilbench.results import folder
 from veilbench.results.cells import Cell
 from veilbench.results.folder import Results, TableRecord, merge_cells, read_results, write_results
 from veilbench.results.outcomes import read_outcomes, write_outcomes
-from veilbench.results.staleness import without_stale
+from veilbench.results.staleness import Stamps, without_stale
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ def record_table(
     context: Context,
     record: TableRecord,
     new: list[Cell],
-    stamps: Mapping[str, str],
+    stamps: Stamps,
 ) -> None:
     """`stamps` says what the user's systems are now: their older figures go, in every table."""
     name = context.table

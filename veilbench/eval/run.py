@@ -21,6 +21,7 @@ from veilbench.models.revision import ModelUnavailable, model_revision
 from veilbench.results import folder
 from veilbench.results.cells import Cell, joined
 from veilbench.results.folder import read_results
+from veilbench.results.staleness import Stamps
 
 log = logging.getLogger(__name__)
 
@@ -119,13 +120,15 @@ def _is_stored(table: Table, context: Context) -> bool:
     return False
 
 
-def _stamps(options: Options) -> dict[str, str]:
-    stamps = {own.name: own.stamp for own in options.own_systems}
+def _stamps(options: Options) -> Stamps:
+    stamps = {("model", own.name): own.stamp for own in options.classifiers}
+    stamps |= {("restorer", own.name): own.stamp for own in options.restorers}
+    stamps |= {("recipe", own.name): own.stamp for own in options.recipes}
     for source in options.models:
         if Path(source).is_dir():
             # A folder that holds no model is reported where it is used.
             with suppress(ModelUnavailable):
-                stamps[public_name(source)] = model_stamp(source, model_revision(source))
+                stamps["model", public_name(source)] = model_stamp(source, model_revision(source))
     return stamps
 
 

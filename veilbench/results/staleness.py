@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from math import isclose
+from typing import TypeAlias
 
 from veilbench.restoration.fingerprint import fingerprint
 from veilbench.restoration.methods import METHODS
 from veilbench.results.cells import Cell
 
-_STAMPS = ("restorer", "model", "recipe")
+Stamps: TypeAlias = Mapping[tuple[str, str], str]
+"""What the user's systems are now, by the field of a cell that records them and by name."""
+
+_FIELDS = ("restorer", "model", "recipe")
 _NO_COMPARISON = dict.fromkeys(["difference", "difference_low", "difference_high", "p_value"])
 
 
@@ -18,27 +22,24 @@ def method_stamp(method: str) -> str:
     return f"{method}@{fingerprint(method)[:12]}"
 
 
-def changed_system(cell: Cell, current: Mapping[str, str]) -> str | None:
-    """The name of a system that is no longer what it was when it made this cell.
-
-    `current` maps the names of the user's systems to their stamps. Our restorers are always known.
-    """
-    for field in _STAMPS:
+def changed_system(cell: Cell, current: Stamps) -> str | None:
+    """The name of a system that is no longer what it was when it made this cell."""
+    for field in _FIELDS:
         stamp: str = getattr(cell, field)
         name = stamp.rpartition("@")[0]
         ours = field == "restorer" and name in METHODS
-        if name and stamp != (method_stamp(name) if ours else current.get(name, stamp)):
+        if name and stamp != (method_stamp(name) if ours else current.get((field, name), stamp)):
             return name
     return None
 
 
-def without_stale(cells: Iterable[Cell], current: Mapping[str, str] | None = None) -> list[Cell]:
+def without_stale(cells: Iterable[Cell], current: Stamps | None = None) -> list[Cell]:
     """The same cells, with each stale figure turned into `not run`."""
     checked = [_checked(cell, current or {}) for cell in cells]
     return [cell if _rival_stands(cell, checked) else _uncompared(cell) for cell in checked]
 
 
-def _checked(cell: Cell, current: Mapping[str, str]) -> Cell:
+def _checked(cell: Cell, current: Stamps) -> Cell:
     name = None if cell.value is None else changed_system(cell, current)
     if name is None:
         return cell
