@@ -25,14 +25,18 @@ def outcomes_of(cells: Sequence[Cell]) -> Iterator[tuple[Key, Outcome]]:
 def worth_keeping(
     ranking: Ranking, cells: Sequence[Cell], outcomes: Mapping[Key, Outcome]
 ) -> dict[Key, Outcome]:
-    """Decisions are small. Resampled figures are not, so only those that can be a rival stay."""
-    contests = ranking.contests(cell for cell in cells if cell.origin not in _OWN)
-    best = {ranking.best(contest)[0].key for contest in contests}
+    """Decisions are small. Resampled figures are not, so only those that can be a rival stay:
+    the best peer's, and those of our restorers, any of which may be measured again alone."""
+    rivals = set()
+    for contest in ranking.contests(cell for cell in cells if cell.origin not in _OWN):
+        ours = [cell for cell in contest if "@" in cell.restorer]
+        peers = ranking.best(cell for cell in contest if cell not in ours)
+        rivals |= {cell.key for cell in ours + peers[:1]}
     measured = {cell.key for cell in cells if cell.value is not None}
     return {
         key: outcome
         for key, outcome in outcomes.items()
-        if key in (measured if isinstance(outcome, Decisions) else best)
+        if key in (measured if isinstance(outcome, Decisions) else rivals)
     }
 
 

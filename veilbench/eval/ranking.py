@@ -1,7 +1,7 @@
 """Which cells of a table compete with each other, and which of them is best."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,9 +42,17 @@ class Ranking:
         return [cell for merit, cell in merits if merit > most - 1e-6]
 
     def contests(self, cells: Iterable[Cell]) -> list[list[Cell]]:
-        """Groups of cells that measure the same thing on the same rows."""
+        """Groups of cells that measure the same thing, less those scored on only a sample."""
         groups = defaultdict(list)
         for cell in filter(self.competes, cells):
             place = {"columns": cell.row, "rows": cell.column, "cells": ""}[self.systems]
-            groups[cell.metric, cell.rows, place].append(cell)
-        return list(groups.values())
+            groups[cell.metric, place].append(cell)
+        return [
+            [cell for cell in group if (cell.rows or 0) == most]
+            for group in groups.values()
+            for most in [max(cell.rows or 0 for cell in group)]
+        ]
+
+    def without_samples(self, cells: Sequence[Cell]) -> list[Cell]:
+        whole = {cell.key for contest in self.contests(cells) for cell in contest}
+        return [cell for cell in cells if cell.key in whole or not self.competes(cell)]

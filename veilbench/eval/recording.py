@@ -60,7 +60,9 @@ def record_table(
             record.commands = list(dict.fromkeys(earlier.commands + record.commands))
         if context.uses_stored:
             reference = read_results(folder.REFERENCE)
-            cells = _beside_stored(cells, reference.of(name))
+            figures = reference.of(name)
+            figures = table.ranking.without_samples(figures) if table.ranking else figures
+            cells = _beside_stored(cells, figures)
             stored = {cell.key for cell in cells if cell.origin == "stored"}
             found = read_outcomes(folder.REFERENCE, name)
             outcomes |= {key: outcome for key, outcome in found.items() if key in stored}

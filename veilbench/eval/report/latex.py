@@ -97,8 +97,6 @@ def _float(
         "",
         r"\begin{table}[htbp]",
         r"\centering\small",
-        rf"\caption{{{caption}}}",
-        rf"\label{{{label}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
@@ -107,6 +105,8 @@ def _float(
         *body,
         r"\bottomrule",
         r"\end{tabular}}",
+        rf"\caption{{{caption}}}",
+        rf"\label{{{label}}}",
         r"\end{table}",
     ]
 
