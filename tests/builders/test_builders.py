@@ -1,9 +1,16 @@
+import json
+
 import pytest
 
 from veilbench.builders.davidson_obf.corpus import DavidsonObf
 from veilbench.builders.kotox.corpus import Kotox
 from veilbench.builders.oth_homoglyph.corpus import OthHomoglyph
-from veilbench.builders.oth_homoglyph.spellings import is_unseen, load_spellings
+from veilbench.builders.oth_homoglyph.spellings import (
+    KEY_COUNT,
+    SPELLINGS_SOURCE,
+    is_unseen,
+    load_spellings,
+)
 from veilbench.builders.sources import read_rows
 from veilbench.storage.release import read_release
 
@@ -52,3 +59,29 @@ def test_a_key_matches_without_its_apostrophe_unless_that_is_a_key(tmp_path):
 def test_unseen_keys_have_an_odd_hash():
     # SHA-256 ends in 0xbb for "a" and in 0xc6 for "c".
     assert [is_unseen(key) for key in ("a", "A'", "c")] == [True, True, False]
+
+
+def test_the_card_counts_the_keys_of_the_source(real_sources):
+    assert len(json.loads((real_sources / SPELLINGS_SOURCE).read_bytes())) == KEY_COUNT
+
+
+def test_unseen_words_can_be_trained_on_without_a_leak(sample_release):
+    tables = read_release(sample_release / "oth_homoglyph").tables
+    train, test = (
+        {
+            (row["id"], row["original"][edit["start"] : edit["end"]].lower())
+            for row in tables["unseen_words"][split].to_pylist()
+            for edit in row["edits"]
+        }
+        for split in ("train", "test")
+    )
+    assert {is_unseen(word) for _, word in train} == {False}
+    assert {is_unseen(word) for _, word in test} == {True}
+    assert {row_id for row_id, _ in train}.isdisjoint(tables["augmented"]["test"]["id"].to_pylist())
+
+
+@pytest.mark.parametrize("builder", [DavidsonObf, OthHomoglyph])
+@pytest.mark.parametrize("mark", ["", "+sample"])
+def test_the_splits_of_the_first_version_keep_their_hashes(builder, mark):
+    pinned = builder.corpus.pinned_hashes()
+    assert pinned[f"1.0.0{mark}"].items() < pinned[f"1.1.0{mark}"].items()

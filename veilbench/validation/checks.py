@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from veilbench.storage.release import Release
@@ -138,3 +139,11 @@ def frequencies_match(
                 f"expected {total * share:.0f} ± {tolerance:.0f}"
             )
             yield Failure(check, detail, config)
+
+
+def label_auc(table: pa.Table, column: str) -> float:
+    """The chance that a toxic row has a higher value than a neutral one; ties count half."""
+    values, labels = table[column].to_numpy(), table["label"].to_numpy()
+    toxic, neutral = values[labels == 1], np.sort(values[labels == 0])
+    beaten = (neutral.searchsorted(toxic, "left") + neutral.searchsorted(toxic, "right")) / 2
+    return float(beaten.sum() / max(len(toxic) * len(neutral), 1))

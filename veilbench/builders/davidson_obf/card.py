@@ -6,7 +6,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pyarrow as pa
 
-from veilbench.builders.davidson_obf.layout import POLICY_CONFIGS
+from veilbench.builders.davidson_obf.balance import (
+    AUC_TOLERANCE,
+    EDIT_COUNT_SHARES,
+    LEAST_DISGUISED,
+)
+from veilbench.builders.davidson_obf.configs import BALANCED
+from veilbench.builders.davidson_obf.targets import SHORTEST_SCORED_WORD, THRESHOLD
 from veilbench.cards.content import Baselines, CardContent, Credit, Section
 from veilbench.cards.figures import bar_chart, image
 from veilbench.cards.markdown import code, prose, share, table
@@ -16,13 +22,15 @@ from veilbench.obfuscation.recipes import RECIPES
 from veilbench.storage.layout import LABEL_NAMES
 from veilbench.storage.release import Release
 from veilbench.text.arrow import edits_from_array
+from veilbench.validation.checks import label_auc
 
 _TECHNIQUES_FIGURE = "figures/technique_frequency.svg"
 _INTENSITY_BINS = {"0": 0, "1": 1, "2–3": 2, "4 or more": 4}
 
-_SUMMARY = """
-English tweets, half toxic and half neutral, in which the offensive words are disguised by six
-techniques. Every config has the same rows in the same splits, so the drop in a classifier's score
+_SUMMARY = f"""
+English tweets, half toxic and half neutral, in which the offensive words are disguised by
+{len(PAPER_TECHNIQUES)} techniques.
+Every config has the same rows in the same splits, so the drop in a classifier's score
 from `clean` to another config is the cost of that disguise. It rebuilds the benchmark of
 "Robustness Evaluation of Hate Speech Detection Models Under Structured Adversarial Obfuscation"
 from the tweets of Davidson et al. (2017).
@@ -69,8 +77,10 @@ _DEPARTURES = (
     passes over a step that would change nothing, and leaves spacing until last.""",
     """No edit makes a tweet begin with `=`, `+`, `-` or `@`, which a spreadsheet would run as a
     formula. A target that its technique cannot change stays, and `intensity` does not count it.""",
-    "The uniform policy is printed as 0.17 six times, which sums to 1.02. It is one sixth here.",
+    f"""The paper prints the uniform policy as 0.17 six times, which sums to 1.02. Each technique
+    has 1/{len(PAPER_TECHNIQUES)} here.""",
     "`realistic` keeps exactly the edits of `mixed`, so the two differ only by the abbreviations.",
+    "`balanced` is our addition.",
 )
 _PERSONAL_DATA = """
 These are real tweets. Handles, e-mail addresses and links are replaced, but names remain, `id`
@@ -80,8 +90,8 @@ _BIAS = """
 Classifiers trained on these labels mark African American English as abusive more often than other
 English; the source points to its authors' 2019 paper on this. The word list holds plain words for
 groups of people, so neutral tweets about those groups are disguised too. Disguise still goes with
-the toxic label far more often than with the neutral one: a model trained on a disguised config can
-learn that in place of the meaning.
+the toxic label far more often than with the neutral one: a model trained on any disguised config
+but `balanced` can learn that in place of the meaning.
 """
 _CREDITS = (
     Credit(
@@ -129,7 +139,7 @@ def card_content(release: Release) -> CardContent:
         summary=_SUMMARY,
         languages=("en",),
         licence="mit",
-        sections=(_examples(), _statistics(mixed, shares)),
+        sections=(_examples(), _statistics(mixed, shares), _balance(release)),
         figures={
             _TECHNIQUES_FIGURE: bar_chart(
                 "Share of each technique among a policy's edits", PAPER_TECHNIQUES, shares
@@ -145,13 +155,15 @@ def card_content(release: Release) -> CardContent:
 
 
 def _examples() -> Section:
-    recipes = {name: f"en/{name}" for name in (*PAPER_TECHNIQUES, *POLICY_CONFIGS)}
+    recipes = {name: f"en/{name}" for name in (*PAPER_TECHNIQUES, "mixed", "realistic")}
     rows = [
         [code(config), prose(RECIPES[recipe].description), code(example_of(recipe)[1])]
         for config, recipe in recipes.items()
     ]
     introduction = f"""A tweet's targets are its words that are on a list of offensive words, and
-    those that the Detoxify model scores as toxic. Each example is the generator's disguise of
+    those of {SHORTEST_SCORED_WORD} letters or more that the Detoxify model scores above
+    {THRESHOLD}, in a tweet that it also scores above that.
+    Each example is the generator's disguise of
     {code(example_of("en/mixed")[0])}."""
     return Section("Techniques", (introduction, table(["Config", "What it does", "Example"], rows)))
 
@@ -193,5 +205,26 @@ def _statistics(mixed: pa.Table, shares: Mapping[str, Sequence[float]]) -> Secti
             measured / as set by the paper's Table 3:""",
             table(["Policy", "Tweets", *map(str.capitalize, PAPER_TECHNIQUES)], policy_rows),
             image(_TECHNIQUES_FIGURE, "The share of each technique under the three policies"),
+        ),
+    )
+
+
+def _balance(release: Release) -> Section:
+    rows = []
+    for config, split, tweets in release.splits("mixed", BALANCED):
+        disguised, labels = tweets["intensity"].to_numpy() > 0, tweets["label"].to_numpy()
+        shares = (f"{disguised[labels == label].mean():.1%}" for label in (1, 0))
+        rows.append([code(config), code(split), *shares, f"{label_auc(tweets, 'intensity'):.3f}"])
+    counts = ", ".join(f"{count} ({part:.0%})" for count, part in enumerate(EDIT_COUNT_SHARES))
+    header = ["Config", "Split", "Toxic, disguised", "Neutral, disguised", "AUC of the edit count"]
+    return Section(
+        "Training without the shortcut",
+        (
+            f"""In `mixed`, toxic tweets have more targets, so a disguise itself gives the label
+            away. In `balanced`, each tweet draws its number of edits without regard to its label:
+            {counts}. The edits go to its targets first and then to other content words, and a tweet
+            with too few words gets fewer. Validation requires an AUC within {AUC_TOLERANCE} of 0.5
+            and at least {LEAST_DISGUISED:.0%} of the rows disguised.""",
+            table(header, rows),
         ),
     )

@@ -1,21 +1,24 @@
 """What must hold for davidson_obf beyond its schemas."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from veilbench.builders.davidson_obf.layout import CONFIGS, POLICY_CONFIGS
+from veilbench.builders.davidson_obf.balance import AUC_TOLERANCE, LEAST_DISGUISED
+from veilbench.builders.davidson_obf.configs import BALANCED, CONFIGS, POLICY_CONFIGS
 from veilbench.builders.davidson_obf.rows import intensity
 from veilbench.obfuscation.english.abbreviations import ABBREVIATION
 from veilbench.obfuscation.english.policies import PAPER_TECHNIQUES, POLICIES
 from veilbench.storage.release import Release
 from veilbench.validation import checks
-from veilbench.validation.checks import frequencies_match, rows
+from veilbench.validation.checks import frequencies_match, label_auc, rows
 from veilbench.validation.failure import Check, Failure
 
 _ALLOWED_RULES = {
     "clean": set(),
     "mixed": {*PAPER_TECHNIQUES},
+    BALANCED: {*PAPER_TECHNIQUES},
     "realistic": {*PAPER_TECHNIQUES, ABBREVIATION},
     **{name: {name} for name in PAPER_TECHNIQUES},
 }
@@ -33,6 +36,8 @@ def _edits_fit_config(release: Release) -> Iterator[Failure]:
                 named_once = len(rules) == 1 or rules[:1] == ("composite",)
                 if not named_once or rules[0] not in _ALLOWED_RULES[config]:
                     yield fail("technique", f"{list(rules)} does not belong in this config")
+                elif config == BALANCED:
+                    continue
                 elif (original[start:end].lower() in targets) == (rules[0] == ABBREVIATION):
                     yield fail("targets", f"{rules[0]} must not change the word at {start}:{end}")
 
@@ -69,6 +74,19 @@ def _policies_followed(release: Release) -> Iterator[Failure]:
             yield from frequencies_match(check, config, techniques[policy], weights)
 
 
+def _edits_hide_label(release: Release) -> Iterator[Failure]:
+    for config, split, table in release.splits(BALANCED):
+        # A sample or another seed may stray by chance: five standard errors of either figure.
+        is_default = not release.manifest.sample and not release.manifest.seed
+        chance = 0 if is_default else 5 / math.sqrt(3 * len(table))
+        if abs((auc := label_auc(table, "intensity")) - 0.5) > max(AUC_TOLERANCE, chance):
+            detail = f"the edit count's AUC for the label is {auc:.3f}, not 0.5 ± {AUC_TOLERANCE}"
+            yield Failure("edit count hides the label", detail, config, split)
+        if (disguised := (table["intensity"].to_numpy() > 0).mean()) < LEAST_DISGUISED - chance:
+            detail = f"{disguised:.0%} of the rows have an edit, under {LEAST_DISGUISED:.0%}"
+            yield Failure("share disguised", detail, config, split)
+
+
 CHECKS: tuple[Check, ...] = (
     partial(checks.split_sizes, configs=tuple(CONFIGS), sizes={"train": 6660, "test": 1666}),
     partial(checks.edits_replay, original="original", text="text", edits="edits"),
@@ -82,4 +100,5 @@ CHECKS: tuple[Check, ...] = (
     _edits_fit_config,
     _realistic_extends_mixed,
     _policies_followed,
+    _edits_hide_label,
 )

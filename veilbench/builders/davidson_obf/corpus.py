@@ -2,9 +2,10 @@ from pathlib import Path
 
 from veilbench.builders.builder import CorpusBuilder
 from veilbench.builders.corpus import LOCK_FILE, PINS_FILE, Corpus
+from veilbench.builders.davidson_obf.balance import EDIT_COUNT_SHARES
 from veilbench.builders.davidson_obf.card import card_content
 from veilbench.builders.davidson_obf.checks import CHECKS
-from veilbench.builders.davidson_obf.layout import CONFIGS
+from veilbench.builders.davidson_obf.configs import CONFIGS
 from veilbench.builders.davidson_obf.rows import generate
 from veilbench.builders.davidson_obf.targets import (
     SHORTEST_SCORED_WORD,
@@ -16,7 +17,7 @@ from veilbench.obfuscation.english.policies import POLICIES
 
 CORPUS = Corpus(
     name="davidson_obf",
-    version="1.0.0",
+    version="1.1.0",
     configs=tuple(CONFIGS.values()),
     sources=(TWEETS_SOURCE, WORD_LIST_SOURCE),
     parameters={
@@ -24,6 +25,7 @@ CORPUS = Corpus(
         "toxicity_threshold": THRESHOLD,
         "shortest_scored_word": SHORTEST_SCORED_WORD,
         "policies": {name: dict(weights) for name, weights in POLICIES.items()},
+        "balanced_edit_count_shares": list(EDIT_COUNT_SHARES),
     },
     generate=generate,
     checks=CHECKS,

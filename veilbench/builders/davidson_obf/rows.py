@@ -6,7 +6,8 @@ from functools import partial
 import pyarrow as pa
 
 from veilbench.builders.corpus import Inputs
-from veilbench.builders.davidson_obf.layout import CONFIGS, POLICY_CONFIGS
+from veilbench.builders.davidson_obf.balance import balanced_disguise
+from veilbench.builders.davidson_obf.configs import BALANCED, CONFIGS, POLICY_CONFIGS
 from veilbench.builders.davidson_obf.targets import WORD_LIST_SOURCE, find_targets
 from veilbench.builders.davidson_obf.tweets import TWEETS_SOURCE, Tweet, load_tweets
 from veilbench.obfuscation.api import obfuscate
@@ -30,6 +31,14 @@ def intensity(edits: Iterable[Edit]) -> int:
     return sum(ABBREVIATION not in edit.rules for edit in edits)
 
 
+def _disguise(config: str, text: str, targets: list[str], seed: int, key: str) -> EditedText:
+    if config == "clean":
+        return EditedText(text, ())
+    if config == BALANCED:
+        return balanced_disguise(text, targets, seed, key)
+    return obfuscate(text, f"en/{config}", seed=seed, key=key, words=targets)
+
+
 def _config_tables(
     splits: Mapping[str, Sequence[Tweet]], targets: Mapping[int, list[str]], seed: int, config: str
 ) -> dict[str, pa.Table]:
@@ -37,9 +46,7 @@ def _config_tables(
     for split, tweets in splits.items():
         ids, originals, labels = zip(*tweets, strict=True)
         results = [
-            EditedText(text, ())
-            if config == "clean"
-            else obfuscate(text, f"en/{config}", seed=seed, key=str(row_id), words=targets[row_id])
+            _disguise(config, text, targets[row_id], seed, str(row_id))
             for row_id, text, _ in tweets
         ]
         has_policy = config in POLICY_CONFIGS

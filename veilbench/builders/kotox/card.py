@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 import pyarrow as pa
 
-from veilbench.builders.kotox.layout import CLASSIFICATION, SIDES
+from veilbench.builders.kotox.configs import CLASSIFICATION, SIDES
 from veilbench.cards.content import Baselines, CardContent, Credit, Section
 from veilbench.cards.figures import bar_chart, heatmap, image
 from veilbench.cards.markdown import Markdown, Value, code, prose, share, table

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from veilbench.builders.kotox.configs import SIDES, SINGLE
 from veilbench.builders.kotox.derived import derive
-from veilbench.builders.kotox.layout import SIDES, SINGLE
 from veilbench.obfuscation.korean.rules import LEVELS, RULES
 from veilbench.storage.release import Release
 from veilbench.validation import checks

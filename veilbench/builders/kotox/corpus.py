@@ -4,7 +4,7 @@ from veilbench.builders.builder import CorpusBuilder
 from veilbench.builders.corpus import PINS_FILE, Corpus
 from veilbench.builders.kotox.card import card_content
 from veilbench.builders.kotox.checks import CHECKS
-from veilbench.builders.kotox.layout import CONFIGS
+from veilbench.builders.kotox.configs import CONFIGS
 from veilbench.builders.kotox.pairs import SPLITS, source_name
 from veilbench.builders.kotox.rows import generate
 from veilbench.obfuscation.korean.rules import LEVELS, RULES

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from veilbench.builders.kotox.layout import CLASSIFICATION, CONFIGS, SIDES
+from veilbench.builders.kotox.configs import CLASSIFICATION, CONFIGS, SIDES
 from veilbench.builders.kotox.pairs import SPLITS
 from veilbench.obfuscation.korean.rules import LEVELS
 from veilbench.storage.release import Tables

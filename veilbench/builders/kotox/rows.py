@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from veilbench.builders.corpus import Inputs
+from veilbench.builders.kotox.configs import CONFIGS, SINGLE
 from veilbench.builders.kotox.derived import derive
-from veilbench.builders.kotox.layout import CONFIGS, SINGLE
 from veilbench.builders.kotox.llm_lock import read_renderings
 from veilbench.builders.kotox.pairs import SPLITS, AuthorsPair, load_pairs
 from veilbench.obfuscation.korean.combine import (

@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from veilbench.builders.oth_homoglyph.rows import SPLIT_SIZES
+from veilbench.builders.oth_homoglyph.spellings import KEY_COUNT, word_of
 from veilbench.cards.content import Baselines, CardContent, Credit, Section
 from veilbench.cards.markdown import Value, code, codes, share, table
 from veilbench.storage.release import Release
 from veilbench.text.arrow import edits_from_array
+from veilbench.validation import checks
 
 _EXAMPLE_WORDS = 6
 
@@ -37,17 +40,16 @@ _BASELINES = (
 )
 _DEPARTURES = (
     "The spellings are drawn anew from the seed, so the rows are not the authors' own text.",
-    """The paper does not say how words are matched. Here a word is whatever stands between white
+    f"""The paper does not say how words are matched. Here a word is whatever stands between white
     space, in lower case, and it matches a key with or without the key's apostrophes. That
-    reproduces the paper's 29,846 tweets exactly. A word with punctuation attached stays.""",
-    "The paper speaks of 982 words; the authors' file has 1,409 keys, and all are used.",
+    reproduces the paper's {sum(SPLIT_SIZES.values()):,} tweets exactly.
+    A word with punctuation attached stays.""",
+    f"The paper speaks of 982 words; the authors' file has {KEY_COUNT:,} keys, and all are used.",
     """The paper gives the sizes of its three parts but not their rows. `prompt` and `tuning` are
     drawn from tweets that occur only once, so neither shares a text with another split.""",
     """The source's mojibake and repeated tweets are kept, as in the paper. `masked` hides the
     mojibake too, since a reader cannot tell it from a disguise.""",
-    """`unseen_words` is our addition. A key is unseen when the SHA-256 of its lower-case,
-    apostrophe-free form is odd; a restorer that learns only from the other keys cannot have
-    memorised these spellings.""",
+    "`unseen_words` is our addition.",
     """The paper's 700 human-normalised tweets are not here: its authors released only tweet
     ids.""",
 )
@@ -101,7 +103,11 @@ def card_content(release: Release) -> CardContent:
         languages=("en",),
         licence="gpl-3.0",
         tasks=("text-generation", "text-classification"),
-        sections=(_examples(release.tables["augmented"]["tuning"]), _statistics(release)),
+        sections=(
+            _examples(release.tables["augmented"]["tuning"]),
+            _training(release),
+            _statistics(release),
+        ),
         baselines=_BASELINES,
         departures=_DEPARTURES,
         personal_data=_PERSONAL_DATA,
@@ -129,6 +135,38 @@ def _examples(rows: pa.Table) -> Section:
             These are the words most often respelled in `tuning`:""",
             table(["Word", "Spellings seen", "Examples", "Code points of the first"], examples),
         ),
+    )
+
+
+def _training(release: Release) -> Section:
+    test = _spellings(release.tables["unseen_words"]["test"])
+
+    def seen_in(config: str, split: str) -> str | None:
+        known = _spellings(release.tables[config][split])
+        return share(sum(count for pair, count in test.items() if pair in known), test.total())
+
+    return Section(
+        "What may be trained on",
+        (
+            """A key is unseen when the SHA-256 of its lower-case, apostrophe-free form is odd. To
+            report on `unseen_words`, learn spellings only from its `train` split, or from the seen
+            keys of the source file. `train` holds tweets of `prompt` and `tuning`, so it shares
+            none with either `test`.""",
+            f"""Do not learn from `augmented` for it: `tuning` holds
+            {seen_in("augmented", "tuning")} of the edits of `unseen_words` `test`, where `train`
+            holds {seen_in("unseen_words", "train")}. Those edits respell only
+            {len({word for word, _ in test}):,} distinct words, so resample by word, not by tweet.
+            To report on `augmented`, train on `prompt` and `tuning`, and expect a lookup table to
+            do well.""",
+        ),
+    )
+
+
+def _spellings(tweets: pa.Table) -> Counter[tuple[str, str]]:
+    return Counter(
+        (word_of(original[edit.start : edit.end]), edit.text)
+        for original, edits in checks.rows(tweets, "original", "edits")
+        for edit in edits
     )
 
 

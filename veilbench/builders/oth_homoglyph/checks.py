@@ -1,13 +1,12 @@
 """What must hold for oth_homoglyph beyond its schemas."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 import pyarrow as pa
 
-from veilbench.builders.oth_homoglyph.layout import AUGMENTED, UNSEEN_WORDS
-from veilbench.builders.oth_homoglyph.rows import HELD_OUT_SIZES, mask
-from veilbench.builders.oth_homoglyph.spellings import is_unseen
+from veilbench.builders.oth_homoglyph.configs import AUGMENTED, UNSEEN_WORDS, UNSEEN_WORDS_FROM
+from veilbench.builders.oth_homoglyph.rows import SPLIT_SIZES, edits_for, mask
 from veilbench.storage.release import Release
 from veilbench.validation import checks
 from veilbench.validation.checks import rows, rows_match
@@ -27,33 +26,30 @@ def _every_row_changed(release: Release) -> Iterator[Failure]:
                 yield Failure("changed", "text equals original", config, split, row_id)
 
 
-def _unseen_words_follow_test(release: Release) -> Iterator[Failure]:
-    """The same rows as the test split, with exactly its edits of unseen keys."""
-    test = release.tables.get(AUGMENTED.name, {}).get("test")
-    if test is None:
-        return
-    unseen = cache(is_unseen)
+def _unseen_words_follow_augmented(release: Release) -> Iterator[Failure]:
+    augmented = release.tables.get(AUGMENTED.name, {})
     for config, split, table in release.splits(UNSEEN_WORDS.name):
+        if not augmented.keys() >= set(UNSEEN_WORDS_FROM[split]):
+            continue
+        source = pa.concat_tables(augmented[name] for name in UNSEEN_WORDS_FROM[split])
         expected = {
             row_id: (original, label, kept)
-            for row_id, original, label, edits in rows(test, "id", "original", "label", "edits")
-            if (kept := [edit for edit in edits if unseen(original[edit.start : edit.end])])
+            for row_id, original, label, edits in rows(source, "id", "original", "label", "edits")
+            if (kept := edits_for(split, original, edits))
         }
         fail = partial(Failure, "unseen words", config=config, split=split)
         for row_id, *found in rows(table, "id", "original", "label", "edits"):
             if expected.pop(row_id, None) != tuple(found):
-                yield fail("not a test tweet with just its unseen keys changed", row_id=row_id)
+                yield fail("not a tweet of augmented with just this split's keys", row_id=row_id)
         for row_id in expected:
-            yield fail("this test tweet holds an unseen key but is missing", row_id=row_id)
+            yield fail("this tweet holds one of this split's keys but is missing", row_id=row_id)
 
 
 CHECKS: tuple[Check, ...] = (
-    partial(
-        checks.split_sizes, configs=(AUGMENTED.name,), sizes={**HELD_OUT_SIZES, "test": 28_746}
-    ),
+    partial(checks.split_sizes, configs=(AUGMENTED.name,), sizes=SPLIT_SIZES),
     partial(checks.edits_replay, original="original", text="text", edits="edits"),
     partial(checks.splits_disjoint, columns=("original",), configs=(AUGMENTED.name,)),
     _masked_follows_text,
     _every_row_changed,
-    _unseen_words_follow_test,
+    _unseen_words_follow_augmented,
 )

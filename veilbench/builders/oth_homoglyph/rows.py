@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from veilbench.builders.corpus import Inputs
-from veilbench.builders.oth_homoglyph.layout import AUGMENTED, UNSEEN_WORDS
+from veilbench.builders.oth_homoglyph.configs import AUGMENTED, UNSEEN_WORDS, UNSEEN_WORDS_FROM
 from veilbench.builders.oth_homoglyph.spellings import SPELLINGS_SOURCE, is_unseen, load_spellings
 from veilbench.builders.sources import read_rows
 from veilbench.builders.splitting import fingerprint
@@ -20,6 +20,7 @@ from veilbench.text.randomness import keyed_draws, keyed_rank
 
 TWEETS_SOURCE = "tweets/train_tweet.csv"
 HELD_OUT_SIZES = {"prompt": 100, "tuning": 1000}
+SPLIT_SIZES = {**HELD_OUT_SIZES, "test": 28_746}
 _SAMPLE_SIZES = {"prompt": 10, "tuning": 10}
 _WORD = re.compile(r"\S+")
 _RULES = ("homoglyph",)
@@ -40,16 +41,25 @@ def generate(inputs: Inputs) -> Tables:
         if (edits := _respell(row["tweet"], spellings, inputs.seed, row["id"]))
     ]
     splits = _split(rows, _SAMPLE_SIZES if inputs.sample else HELD_OUT_SIZES)
-    unseen = set(filter(is_unseen, spellings))
-    unseen_rows = [
-        _Row(row_id, original, label, kept)
-        for row_id, original, label, edits in splits["test"]
-        if (kept := [edit for edit in edits if original[edit.start : edit.end].lower() in unseen])
-    ]
+    by_key = {
+        split: [
+            _Row(row_id, original, label, kept)
+            for source in sources
+            for row_id, original, label, edits in splits[source]
+            if (kept := edits_for(split, original, edits))
+        ]
+        for split, sources in UNSEEN_WORDS_FROM.items()
+    }
     return {
         AUGMENTED.name: {split: _table(chosen) for split, chosen in splits.items()},
-        UNSEEN_WORDS.name: {"test": _table(unseen_rows)},
+        UNSEEN_WORDS.name: {split: _table(chosen) for split, chosen in by_key.items()},
     }
+
+
+def edits_for(split: str, original: str, edits: Sequence[Edit]) -> list[Edit]:
+    """The edits that a split of `unseen_words` keeps: `test` those of unseen keys."""
+    unseen = split == "test"
+    return [edit for edit in edits if is_unseen(original[edit.start : edit.end]) == unseen]
 
 
 def mask(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:

@@ -1,10 +1,13 @@
 """The real homoglyph spellings, by the plain word that they stand for."""
 
-import hashlib
 import json
+from functools import lru_cache
 from pathlib import Path
 
+from veilbench.builders.splitting import split_by_hash
+
 SPELLINGS_SOURCE = "homoglyphs/terms.json"
+KEY_COUNT = 1409
 
 
 def load_spellings(path: Path) -> dict[str, list[str]]:
@@ -13,6 +16,11 @@ def load_spellings(path: Path) -> dict[str, list[str]]:
     return {key.replace("'", ""): found for key, found in spellings.items()} | spellings
 
 
+def word_of(key: str) -> str:
+    return key.lower().replace("'", "")
+
+
+@lru_cache(maxsize=4 * KEY_COUNT)
 def is_unseen(key: str) -> bool:
     """About half the keys are held out: no restorer may learn from their spellings."""
-    return hashlib.sha256(key.lower().replace("'", "").encode()).digest()[-1] % 2 == 1
+    return split_by_hash(word_of(key)) == "test"

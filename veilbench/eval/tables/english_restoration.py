@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Indel
 
-from veilbench.builders.davidson_obf.layout import CONFIGS
-from veilbench.builders.oth_homoglyph.spellings import is_unseen
+from veilbench.builders.davidson_obf.configs import BALANCED, CONFIGS
+from veilbench.builders.oth_homoglyph.spellings import is_unseen, word_of
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import mean, share
 from veilbench.eval.ranking import Ranking
@@ -32,15 +32,18 @@ def words_right(
     original: str, restored: str, starts: Sequence[int], word: re.Pattern[str] = _WORD
 ) -> int:
     """How many of the words of `original` that begin at `starts` are in `restored`, case aside."""
+    return len(_starts_kept(original, restored, word).intersection(starts))
+
+
+def _starts_kept(original: str, restored: str, word: re.Pattern[str]) -> set[int]:
     words = list(word.finditer(original))
     blocks = Indel.opcodes([found[0].lower() for found in words], word.findall(restored.lower()))
-    kept = {
+    return {
         found.start()
         for block in blocks
         if block.tag == "equal"
         for found in words[block.src_start : block.src_end]
     }
-    return len(kept.intersection(starts))
 
 
 def _accuracy(
@@ -48,11 +51,10 @@ def _accuracy(
     restorer: NamedRestorer,
     rows: Mapping[str, Sequence[str]],
     starts: Sequence[Sequence[int]],
-    word: re.Pattern[str],
 ) -> Cell:
     restored = restorer.restore(rows["text"])
     counts = [
-        (words_right(original, text, chosen, word), len(chosen))
+        (words_right(original, text, chosen), len(chosen))
         for original, text, chosen in zip(rows["original"], restored, starts, strict=True)
         if chosen
     ]
@@ -60,6 +62,23 @@ def _accuracy(
     return cell(
         row, restorer.name, "words_right_percent", score, rows=len(counts), **restorer.fields
     )
+
+
+def _accuracy_by_word(
+    row: str,
+    restorer: NamedRestorer,
+    rows: Mapping[str, Sequence[str]],
+    keys: Sequence[Mapping[int, str]],
+) -> Cell:
+    """A few hundred words recur in every tweet, so it is the words that are resampled."""
+    right, words = [], []
+    restored = restorer.restore(rows["text"])
+    for original, text, chosen in zip(rows["original"], restored, keys, strict=True):
+        kept = _starts_kept(original, text, _CHUNK) if chosen else set()
+        right += [start in kept for start in chosen]
+        words += map(word_of, chosen.values())
+    score, tweets = mean(right, words) * 100 if right else None, sum(map(bool, keys))
+    return cell(row, restorer.name, "words_right_percent", score, rows=tweets, **restorer.fields)
 
 
 def _changed(restorer: NamedRestorer, texts: Sequence[str]) -> Cell:
@@ -76,12 +95,12 @@ def _homoglyph_words(context: Context) -> Iterator[Cell]:
     }
     for row, (config, counts) in parts.items():
         rows = context.rows(config, "test")[:]
-        starts = [
-            [edit["start"] for edit in edits if counts(original[edit["start"] : edit["end"]])]
+        keys = [
+            {e["start"]: key for e in edits if counts(key := original[e["start"] : e["end"]])}
             for original, edits in zip(rows["original"], rows["edits"], strict=True)
         ]
         for restorer in restorers(context, _HOMOGLYPH):
-            yield _accuracy(row, restorer, rows, starts, _CHUNK)
+            yield _accuracy_by_word(row, restorer, rows, keys)
     originals = context.rows("augmented", "test")[:]["original"]
     yield from (_changed(restorer, originals) for restorer in restorers(context, _HOMOGLYPH))
 
@@ -89,14 +108,14 @@ def _homoglyph_words(context: Context) -> Iterator[Cell]:
 def _english_words(context: Context) -> Iterator[Cell]:
     clean = context.rows("clean", "test")[:]
     yield from (_changed(restorer, clean["text"]) for restorer in restorers(context, _ENGLISH))
-    for config in (name for name in CONFIGS if name != "clean"):
+    for config in (name for name in CONFIGS if name not in ("clean", BALANCED)):
         rows = context.rows(config, "test")[:]
         starts = [
             [edit["start"] for edit in edits if ABBREVIATION not in edit["rules"]]
             for edits in rows["edits"]
         ]
         for restorer in restorers(context, _ENGLISH):
-            yield _accuracy(config, restorer, rows, starts, _WORD)
+            yield _accuracy(config, restorer, rows, starts)
     for attack in attacks(context, "en", clean["text"], clean["id"], clean["targets"]):
         rows = {"text": attack.texts, "original": clean["text"]}
         starts = [
@@ -105,14 +124,14 @@ def _english_words(context: Context) -> Iterator[Cell]:
         ]
         for restorer in restorers(context, _ENGLISH, new_rows=True):
             restorer = restorer._replace(fields=attack.fields | restorer.fields)
-            yield _accuracy(attack.name, restorer, rows, starts, _WORD)
+            yield _accuracy(attack.name, restorer, rows, starts)
 
 
 HOMOGLYPH_WORDS = Table(
     "Homoglyph spellings restored exactly, by whether the restorer could learn from them",
     "The share of respelt words in the test tweets that come back exactly, case aside. Some "
     "spellings carry a quotation mark or an emoji, and count as wrong if it is kept. A third of "
-    "the undisguised tweets hold mojibake, which the peers rewrite.",
+    "the undisguised tweets hold mojibake, which the peers rewrite. Intervals resample words.",
     "oth_homoglyph",
     _homoglyph_words,
     takes=RESTORERS,

@@ -4,6 +4,9 @@ import pyarrow as pa
 
 from veilbench.storage.layout import LABEL, Column, Config, edits_column, text_column
 
+UNSEEN_WORDS_FROM = {"train": ("prompt", "tuning"), "test": ("test",)}
+"""The splits of `augmented` whose tweets each split of `unseen_words` takes."""
+
 _COLUMNS = (
     Column("id", pa.int64(), "The tweet's id in the source", minimum=1, unique=True),
     text_column("text", "The tweet with its known words respelled"),
@@ -20,7 +23,7 @@ AUGMENTED = Config(
 )
 UNSEEN_WORDS = Config(
     "unseen_words",
-    "The test tweets that hold an unseen key, changed only through those",
-    ("test",),
+    "`test` is changed only through unseen keys, and `train` only through the others",
+    ("train", "test"),
     _COLUMNS,
 )

@@ -3,14 +3,16 @@
 import pyarrow as pa
 
 from veilbench.builders.kotox.pairs import SPLITS
-from veilbench.obfuscation.korean.rules import LEVELS
+from veilbench.obfuscation.korean.rules import LEVELS, RULES
 from veilbench.storage.layout import LABEL, Column, Config, edits_column, text_column
 
 SIDES = ("neutral", "toxic")
 SINGLE = "single"
 CLASSIFICATION = "classification_"
 
-_RULES = Column("rules", pa.list_(pa.int8()), "The rules applied, in order, numbered 1 to 17")
+_RULES = Column(
+    "rules", pa.list_(pa.int8()), f"The rules applied, in order, numbered 1 to {len(RULES)}"
+)
 _IDS = (
     Column("id", pa.string(), "Unique within the config", unique=True),
     text_column("pair_id", "Joins a pair's rows across configs; resample by it"),
