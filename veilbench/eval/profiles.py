@@ -43,6 +43,8 @@ _TOXIC_BERT = _stand_in("unitary/toxic-bert")
 _HATEBERT = Model("HateBERT", "GroNLP/hateBERT")
 _KOTOX_TRAINING = Training(epochs=15, max_tokens=245)
 _DETECTORS = tuple(Model(f"Detector {number}", None) for number in range(1, 5))
+ENGLISH_DETECTOR = Model("toxic-bert", "unitary/toxic-bert")
+_MULTILINGUAL_DETECTOR = Model("multilingual Detoxify", "unitary/multilingual-toxic-xlm-roberta")
 
 PAPER = Profile(
     "paper",
@@ -70,6 +72,7 @@ PAPER = Profile(
         # The paper gives neither its detectors' Hub ids nor its settings for fine-tuning them.
         "homoglyph": Protocol((*_DETECTORS, _TOXIC_BERT), None),
         "homoglyph-folds": Protocol((*_DETECTORS, _TOXIC_BERT), Training(epochs=3)),
+        "human": Protocol((ENGLISH_DETECTOR, _MULTILINGUAL_DETECTOR), None),
     },
     generated_rows=None,
 )
@@ -91,6 +94,7 @@ CPU = Profile(
         "kotox-levels": Protocol((), _BRIEFLY),
         "homoglyph": Protocol((_TOXIC_BERT,), None, frozen=True),
         "homoglyph-folds": Protocol((_TOXIC_BERT,), _BRIEFLY, frozen=True),
+        "human": Protocol((ENGLISH_DETECTOR,), None),
     },
     generated_rows=50,
 )

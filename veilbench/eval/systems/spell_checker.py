@@ -22,9 +22,9 @@ def _checker() -> Any:
     return checker
 
 
-def correct_words(text: str) -> str:
+def correct_words(text: str, checker: Any = None) -> str:
     """Look up each word alone, and keep its capitals and everything around it."""
-    lookup = _checker().lookup
+    lookup = (checker or _checker()).lookup
 
     def corrected(word: re.Match[str]) -> str:
         found = lookup(word[0], Verbosity.TOP, include_unknown=True, transfer_casing=True)

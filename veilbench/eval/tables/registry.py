@@ -39,6 +39,9 @@ TABLES: dict[str, str] = {
     "homoglyph-words": "english_restoration:HOMOGLYPH_WORDS",
     "davidson-words": "english_restoration:ENGLISH_WORDS",
     "hatecheck": "hatecheck:TABLE",
+    "human-detection": "human_detection:TABLE",
+    "human-restoration": "human_restoration:TABLE",
+    "harm": "harm:TABLE",
 }
 
 

@@ -1,0 +1,1 @@
+"""Texts that hide nothing, and the abusive words that a restorer must not put in them."""
