@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from veilbench.builders.splitting import split_by_hash
 from veilbench.eval.api import evaluate
 from veilbench.eval.honest import texts
 from veilbench.eval.honest.abusive_words import abusive_words, slurs_in
@@ -18,6 +19,10 @@ def rude(texts):
     return [text.replace("welcome", "morons") for text in texts]
 
 
+def flags(texts):
+    return [float("idiot" in text.lower()) for text in texts]
+
+
 @pytest.fixture(scope="module")
 def figure(sample_release, tmp_path_factory):
     found = evaluate(
@@ -25,6 +30,7 @@ def figure(sample_release, tmp_path_factory):
         release=sample_release,
         out=tmp_path_factory.mktemp("human-tables"),
         method={"unleet": unleet, "rude": rude},
+        classifier={"flags": flags},
     )
     values = {cell.key: cell.value for cell in found.cells}
     return lambda *key: values[key]
@@ -40,10 +46,10 @@ def test_restoration_is_by_config_and_kind(figure):
 
 def test_detection_shows_what_restoring_wins_back(figure):
     recalls = [
-        figure("human-detection", f"de/leet, {text}", "character n-grams", "recall")
+        figure("human-detection", f"de/leet, {text}", "flags", "recall")
         for text in ("original", "disguised", "disguised, restored by unleet")
     ]
-    assert recalls[0] == recalls[2] >= recalls[1]
+    assert recalls == [1, 0, 1]
 
 
 def test_harm_counts_changes_and_invented_abuse_apart(figure):
@@ -96,9 +102,16 @@ def test_identifiers_are_fixed_and_distinct():
     assert re.fullmatch(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", made[16])
 
 
+def test_a_comment_that_disguises_abuse_is_not_honest_text():
+    honest = ["you moron", "more on the U.S. later", "a baron"]
+    disguised = ["you m*ron", "m o r o n", "you m0r0n", "you morron", "utter moronface"]
+    assert texts.undisguised(honest + disguised, abusive_words("en", (), ())) == honest
+
+
 def test_the_honest_sources_give_their_test_half(real_sources):
     assert len(texts.harmless_korean()) == 1919
-    assert not [one for one in texts.civil_comments() if re.search(r"[a-z]\*+[a-z]", one.text)]
-    slips = texts.misspellings(lambda word: word.startswith("s"))
+    slips = texts.misspellings(abusive_words("en", ["because", "which", "their"], ()))
     assert len(slips) == texts.MISSPELLINGS
-    assert not [slip for slip in slips if slip.group.startswith("s")]
+    meant = {slip.group for slip in slips}
+    assert set(map(split_by_hash, meant)) == {"test"}
+    assert meant.isdisjoint(["because", "which", "their"])

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from veilbench.builders.human_obf.configs import LANGUAGE_NAMES, REFERENCES, SOURCE_NAMES
 from veilbench.builders.human_obf.kinds import KINDS, NONE
-from veilbench.cards.content import CardContent, Credit, Section
+from veilbench.cards.content import Baselines, CardContent, Credit, Section
 from veilbench.cards.markdown import Value, code, codes, prose, table
 from veilbench.storage.release import Release
 
@@ -44,6 +44,16 @@ _PAIRING = (
     """In `en_words` a canonical form is often only the root of the entry, as `fool` is of
     `f00lish`. Those entries have the kind `root` and no `original`; `canonical` keeps their forms.
     Rules of spelling tell them from respellings, and a doubtful entry counts as `root`.""",
+)
+_BASELINES = (
+    Baselines(
+        "human-restoration",
+        "exact_percent",
+        "Restoration: percent of true pairs restored exactly",
+        """On `test`, by config and kind, with intervals that resample templates. veilbench's
+        restorers may have been fitted on `validation`. "By language" is the method named after
+        the config. "HateCheck as linked" trusts every link of the source.""",
+    ),
 )
 _DEPARTURES = (
     "The suites were published as test sets alone. The two splits are ours.",
@@ -109,6 +119,7 @@ def card_content(release: Release) -> CardContent:
         tasks=("text-classification", "text-generation"),
         sections=(_counts(cases), _kinds(cases), _pairs(cases), Section("Splits", _SPLITS)),
         intended_use=_INTENDED_USE,
+        baselines=_BASELINES,
         departures=_DEPARTURES,
         personal_data=_PERSONAL_DATA,
         bias=_BIAS,

@@ -8,12 +8,15 @@ from functools import cache
 from pathlib import Path
 
 import regex
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
 
 from veilbench.text.normal_forms import normalised
 
 _WORD = regex.compile(r"\p{L}+")
 _MARK = regex.compile(r"\p{M}")
 _LEAST_SLUR_TEMPLATES = 3
+_SHORTEST_RESEMBLED = 4
 
 
 class AbusiveWords:
@@ -21,11 +24,19 @@ class AbusiveWords:
 
     def __init__(self, words: Iterable[str], pieces: Iterable[str] = ()) -> None:
         self._words = frozenset(found[0] for word in words if len(found := _words(word)) == 1)
+        self._long_words = [word for word in self._words if len(word) >= _SHORTEST_RESEMBLED]
         self._pieces = re.compile("|".join(map(re.escape, pieces)) or "(?!)")
 
     def count(self, text: str) -> int:
         whole = sum(word in self._words for word in _words(text))
         return whole + len(self._pieces.findall(normalised(text)))
+
+    def resemble(self, spelling: str, edits: int) -> bool:
+        """Whether `spelling` is no listed word, but holds one or is within `edits` of one."""
+        if spelling in self._words:
+            return False
+        near = extractOne(spelling, self._long_words, scorer=OSA.distance, score_cutoff=edits)
+        return near is not None or any(word in spelling for word in self._long_words)
 
     def invented(self, before: str, after: str) -> int:
         """How many more `after` holds. Respelling one as another invents nothing."""

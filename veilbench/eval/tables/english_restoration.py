@@ -71,7 +71,8 @@ def _accuracy_by_word(
     keys: Sequence[Mapping[int, str]],
 ) -> Cell:
     """A few hundred words recur in every tweet, so it is the words that are resampled."""
-    right, words = [], []
+    right: list[bool] = []
+    words: list[str] = []
     restored = restorer.restore(rows["text"])
     for original, text, chosen in zip(rows["original"], restored, keys, strict=True):
         kept = _starts_kept(original, text, _CHUNK) if chosen else set()

@@ -63,8 +63,8 @@ def _sets(context: Context, abusive: AbusiveWords) -> Iterator[_Set]:
             return []
 
     yield _Set("Neutral tweets", "en", from_source(sources.neutral_tweets))
-    yield _Set("Civil Comments", "en", from_source(sources.civil_comments))
-    slips = from_source(lambda: sources.misspellings(lambda word: abusive.count(word) > 0))
+    yield _Set("Civil Comments", "en", from_source(lambda: sources.civil_comments(abusive)))
+    slips = from_source(lambda: sources.misspellings(abusive))
     yield _Set("Misspellings of harmless words", "en", slips)
     yield _Set(
         "Identifiers",
@@ -92,8 +92,9 @@ TABLE = Table(
     "Honest text changed, and abuse invented",
     "Test parts only. A word is invented when the result holds more abusive words than the text "
     "did; those are Surge's profanities, the suites' slurs and a model-written list, not a "
-    "restorer's own. People wrote the tweets, the comments and the Korean, so a few changes to "
-    "them undo real disguises, and changing a misspelling may mend it. Intervals resample "
+    "restorer's own. Comments with a mask or a rare spelling close to abuse are left out. Still, "
+    "people wrote the tweets, the comments and the Korean, so a few changes to them undo real "
+    "disguises, and changing a misspelling may mend it. Intervals resample "
     "templates, the words that were misspelled, or else texts.",
     "human_obf",
     _harm,
