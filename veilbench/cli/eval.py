@@ -62,7 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="results already there are kept and reused (default: %(default)s)",
     )
-    add("--profile", choices=PROFILES, help="default: paper on a GPU, else cpu")
+    add("--profile", choices=PROFILES, help="default: paper on a CUDA GPU, else cpu")
     add(
         "--refresh",
         action="store_true",
