@@ -1,15 +1,13 @@
 import pytest
 import sacrebleu
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from nltk.tokenize import NLTKWordTokenizer
 
 from veilbench.eval.text_metrics import (
     character_distance,
     chrf,
     word_cosine,
     word_distance,
-    word_tokens,
 )
 
 
@@ -37,15 +35,6 @@ def test_chrf_is_sacrebleus_corpus_score():
     assert chrf([], []) == 0
     with pytest.raises(ValueError, match="3 texts against 2"):
         chrf(texts, references[:2])
-
-
-PARTS = [*" ..,:'\"`()!-_*“’\n", " ", " ", "a", "1", "о", "'s", "n't", "'tis", "wanna", "cannot"]
-
-
-@settings(max_examples=500)
-@given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join))
-def test_tokens_are_nltks(text):
-    assert list(word_tokens(text)) == NLTKWordTokenizer().tokenize(text)
 
 
 @given(st.lists(st.tuples(*[st.text("ab 한", max_size=9)] * 2), min_size=1, max_size=4))

@@ -3,12 +3,10 @@
 The homoglyph paper's cosine and Levenshtein figures are over NLTK's word tokens, not characters.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import chain
 from math import sqrt
 from typing import Any
 
@@ -20,8 +18,6 @@ from veilbench.errors import VeilbenchError
 from veilbench.eval.metrics import Estimate, Floats, bootstrap, ratio
 
 _CHRF_ORDER, _CHRF_BETA = 6, 2
-# No rule of the tokenizer looks across a space between two letters or digits.
-_SAFE_CUT = re.compile(r"(?<=[^\W_]) (?=[^\W_])")
 
 
 @cache
@@ -37,13 +33,7 @@ def _tokenizer() -> Any:
 # Large enough for a test split's originals to outlive one normaliser's outputs.
 @lru_cache(maxsize=1 << 17)
 def word_tokens(text: str) -> tuple[str, ...]:
-    return tuple(chain.from_iterable(map(_tokens_of_part, _SAFE_CUT.split(text))))
-
-
-# Most parts are one common word.
-@lru_cache(maxsize=1 << 18)
-def _tokens_of_part(part: str) -> tuple[str, ...]:
-    return tuple(_tokenizer().tokenize(part))
+    return tuple(_tokenizer().tokenize(text))
 
 
 def word_cosine(text: str, reference: str) -> float:
