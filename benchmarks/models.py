@@ -10,7 +10,7 @@ from benchmarks.bench import Bench
 from benchmarks.meter import Reading, apart, time_call
 
 SCORING = "unitary/toxic-bert"
-PRELOAD = ("datasets", "veilbench.models.fine_tuning", "transformers.trainer")
+PRELOAD = ("veilbench.models.fine_tuning", "transformers.trainer")
 _TWEETS_A_SECOND = 32  # Both sides must get the same tweets, so no pilot run sets their number.
 _PIPELINE_BATCH = 32
 
