@@ -1,11 +1,11 @@
 import os
 import shutil
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from hypothesis import settings
 
 # Set before any Hugging Face library reads them: tests use a cache of their own and report nothing.
 _DATASETS_CACHE = tempfile.TemporaryDirectory(prefix="veilbench-tests-")
@@ -19,8 +19,17 @@ os.environ.update(
 if mirror := os.environ.get("VEILBENCH_SOURCES"):
     os.environ["VEILBENCH_SOURCES"] = str(Path(mirror).resolve())
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
+if find_spec("hypothesis"):  # The GPU tests run without it.
+    from hypothesis import settings
+
+    settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+    settings.load_profile("seeded")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """`-m gpu` would otherwise import every test file, and so every dependency."""
+    outside = not collection_path.is_relative_to(Path(__file__).parent / "gpu")
+    return (config.option.markexpr == "gpu" and outside) or None
 
 
 def _built_once(tmp_path_factory, name, **options):

@@ -2,10 +2,10 @@ import huggingface_hub
 import pytest
 import torch
 import transformers
-from huggingface_hub.utils import httpx
 
-from tests.support.tiny_model import tiny_classifier
+from tests.support.tiny_model import plain_logits, tiny_classifier
 from veilbench.errors import VeilbenchError
+from veilbench.hub_http import httpx
 from veilbench.models.classifier import load_classifier
 from veilbench.models.device import Device, best_device
 from veilbench.models.revision import ModelUnavailable, model_revision
@@ -14,33 +14,19 @@ FP32 = Device("cpu", "fp32")
 TEXTS = ["you clown", "", "what a nice day it is, my friend", "YOU CLOWN", "j3rk 👩‍🚒"]
 
 
-def plain_logits(folder):
-    """What transformers gives for one text at a time, with no padding and no shortcuts."""
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    with torch.no_grad():
-        return torch.cat([model(torch.tensor([tokenizer.encode(text)])).logits for text in TEXTS])
-
-
-@pytest.mark.parametrize("architecture", ["bert", "distilbert", "roberta", "xlm-roberta"])
-def test_scores_equal_those_of_plain_transformers(tmp_path, architecture):
-    folder = tiny_classifier(tmp_path, ("toxic", "neutral"), architecture=architecture)
-    scores = load_classifier(folder, device=FP32).score(TEXTS)
-    assert scores.probabilities == pytest.approx(plain_logits(folder).softmax(1)[:, 0], abs=1e-5)
-    assert scores.truncated == 0
-
-
 def test_a_multi_label_head_is_read_by_sigmoid(tmp_path):
     folder = tiny_classifier(tmp_path, ("insult", "toxic", "threat"), multi_label=True)
     scores = load_classifier(folder, device=FP32).score(TEXTS)
-    assert scores.probabilities == pytest.approx(plain_logits(folder).sigmoid()[:, 1], abs=1e-5)
+    assert scores.probabilities == pytest.approx(
+        plain_logits(folder, TEXTS).sigmoid()[:, 1], abs=1e-5
+    )
 
 
 def test_several_toxic_classes_are_summed(tmp_path):
     folder = tiny_classifier(tmp_path, ("hate", "offensive", "neither"))
     scores = load_classifier(folder, device=FP32).score(TEXTS)
     assert 1 - scores.probabilities == pytest.approx(
-        plain_logits(folder).softmax(1)[:, 2], abs=1e-5
+        plain_logits(folder, TEXTS).softmax(1)[:, 2], abs=1e-5
     )
 
 

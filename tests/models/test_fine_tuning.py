@@ -1,5 +1,6 @@
 from contextlib import nullcontext
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,18 +8,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.tiny_model import tiny_classifier
+from tests.support.tiny_model import EXAMPLES, SETTINGS, scores, tiny_classifier
 from veilbench.cli.main import parse_arguments
-from veilbench.errors import VeilbenchError
 from veilbench.eval.profiles import get_profile
 from veilbench.models import classifier, fine_tuning
 from veilbench.models.device import Device, best_device
 from veilbench.models.fine_tuning import Examples, fine_tune, length_grouped_batches
 from veilbench.models.training_settings import Training
 
-_WORDS = ["clown", "day", "fool", "friend", "idiot", "good", "jerk", "nice"]
-EXAMPLES = Examples([f"{'you ' * n}{word}" for n in range(4) for word in _WORDS], [1, 0] * 16)
-SETTINGS = Training(epochs=12, learning_rate=1e-2, batch_size=8)
 FP32 = Device("cpu", "fp32")
 
 
@@ -29,22 +26,6 @@ def encoder(tmp_path_factory):
 
 def train(encoder, settings=SETTINGS, **options):
     return fine_tune(encoder, EXAMPLES, settings, **{"seed": 1, "device": FP32} | options)
-
-
-def scores(trained):
-    return trained.score([*EXAMPLES.texts, "loser 42"]).probabilities
-
-
-@pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16"])
-def test_it_learns_in_each_precision(encoder, precision):
-    trained = train(encoder, device=Device("cpu", precision))
-    assert list(scores(trained)[:-1] > 0.5) == EXAMPLES.labels
-
-
-def test_bf16_only_rounds_the_scores(encoder):
-    trained = train(encoder)
-    exact, rounded = scores(trained), scores(replace(trained, device=Device("cpu", "bf16")))
-    assert 0 < abs(rounded - exact).max() < 0.02 < exact.std()
 
 
 def test_a_saved_model_reloads_with_its_labels_and_length_limit(encoder, tmp_path):
@@ -60,19 +41,15 @@ def test_a_multi_label_model_gets_a_binary_head(tmp_path):
     assert list(scores(train(str(folder)))[:-1] > 0.5) == EXAMPLES.labels
 
 
-def test_the_seed_decides_the_run_and_the_global_state_is_untouched(encoder):
-    state = torch.get_rng_state()
+def test_the_seed_decides_the_run(encoder):
     first, again, other = (scores(train(encoder, seed=seed)) for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
-    assert torch.equal(state, torch.get_rng_state())
 
 
 def test_the_shortcuts_do_not_change_what_is_learnt(tmp_path, monkeypatch):
-    folder = tiny_classifier(tmp_path, None)
     # Dropout draws one number for each value, so it differs where values are skipped.
-    config = folder / "config.json"
-    config.write_text(config.read_text().replace('prob": 0.1', 'prob": 0.0'))
+    folder = tiny_classifier(tmp_path, None, dropout=False)
     short = SETTINGS._replace(epochs=2, learning_rate=1e-3)
     quick = scores(train(str(folder), short))
     monkeypatch.setattr(fine_tuning, "only_embeddings_of", lambda *_: nullcontext())
@@ -80,31 +57,16 @@ def test_the_shortcuts_do_not_change_what_is_learnt(tmp_path, monkeypatch):
     assert quick == pytest.approx(scores(train(str(folder), short)), abs=1e-4)
 
 
-def test_a_killed_run_resumes_to_the_same_model(encoder, tmp_path, monkeypatch):
-    whole = scores(train(encoder, validation=EXAMPLES))
-    learn, steps = fine_tuning._Run._learn, []
-
-    def killed_once(run, *batch):
-        steps.append(run.step)
-        if len(steps) == 11:
-            raise KeyboardInterrupt
-        learn(run, *batch)
-
-    monkeypatch.setattr(fine_tuning, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(fine_tuning._Run, "_learn", killed_once)
-    options = {"checkpoint": tmp_path / "checkpoint.pt", "validation": EXAMPLES}
-    with pytest.raises(KeyboardInterrupt):
-        train(encoder, **options)
-    assert np.array_equal(scores(train(encoder, **options)), whole)
-    assert steps == [*range(11), *range(10, 48)]
-
-
-def test_a_run_resumes_in_fp16_after_starting_without_it(encoder, tmp_path, monkeypatch):
-    monkeypatch.setattr(fine_tuning, "CHECKPOINT_SECONDS", 0)
-    short, checkpoint = SETTINGS._replace(epochs=1), tmp_path / "checkpoint.pt"
-    first = train(encoder, short, checkpoint=checkpoint)
-    again = train(encoder, short, checkpoint=checkpoint, device=Device("cpu", "fp16"))
-    assert scores(again) == pytest.approx(scores(first), abs=0.01)
+def test_a_checkpoint_holds_the_gpus_generator(encoder, tmp_path, monkeypatch):
+    generator = torch.Generator().manual_seed(5)
+    cuda = SimpleNamespace(get_rng_state=generator.get_state, set_rng_state=generator.set_state)
+    run = fine_tuning._Run(train(encoder, SETTINGS._replace(epochs=1)), SETTINGS, 12, None)
+    run.classifier = replace(run.classifier, device=Device("cuda", "fp32"))
+    monkeypatch.setattr(torch, "get_device_module", {"cuda": cuda}.get)
+    run._save(tmp_path / "checkpoint.pt")
+    next_draw = torch.rand(4, generator=generator)
+    run._resume(torch.load(tmp_path / "checkpoint.pt"))
+    assert torch.equal(torch.rand(4, generator=generator), next_draw)
 
 
 def test_the_epoch_with_the_lowest_validation_loss_is_kept(encoder):
@@ -131,41 +93,14 @@ def test_batches_need_little_padding():
     )
 
 
-def test_a_loss_that_is_not_finite_stops_the_run_and_is_never_saved(encoder, tmp_path, monkeypatch):
-    logits = classifier.Classifier.logits
-    monkeypatch.setattr(classifier.Classifier, "logits", lambda *given: logits(*given) * np.inf)
-    monkeypatch.setattr(fine_tuning, "CHECKPOINT_SECONDS", 0)
-    with pytest.raises(
-        VeilbenchError, match=r"not finite by step 1, in fp16\. Train with --precision"
-    ):
-        train(encoder, device=Device("cpu", "fp16"), checkpoint=tmp_path / "checkpoint.pt")
-    assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize("architecture", ["deberta", "deberta-v2"])
-def test_deberta_runs_in_fp32(tmp_path, architecture):
-    folder, half = tiny_classifier(tmp_path, architecture=architecture), Device("cpu", "bf16")
-    trained = train(str(folder), SETTINGS._replace(epochs=1), device=half)
-    for model in (trained, classifier.load_classifier(folder, device=half)):
-        assert model.device.precision == "fp32"
-        assert np.isfinite(scores(model)).all()
-
-
-def test_the_precision_can_be_chosen(monkeypatch, fp32_cpu):
+@pytest.mark.parametrize("command", ["eval", "audit rows.csv --model org/model"])
+def test_the_precision_can_be_chosen(monkeypatch, fp32_cpu, command):
     monkeypatch.setenv("VEILBENCH_PRECISION", "")
     assert best_device() == FP32
-    parse_arguments(["eval", "--precision", "fp16"])
+    parse_arguments([*command.split(), "--precision", "fp16"])
     assert best_device() == Device("cpu", "fp16")
 
 
 def test_apples_gpu_does_not_get_the_papers_profile(monkeypatch, fp32_cpu):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     assert get_profile(None).name == "cpu"
-
-
-def test_running_out_of_memory_names_the_remedy(encoder, monkeypatch):
-    trained = train(encoder, SETTINGS._replace(epochs=1))
-    monkeypatch.setattr(classifier.Classifier, "logits", lambda *_: torch.empty(2**60))
-    for work in (lambda: train(encoder), lambda: scores(trained)):
-        with pytest.raises(VeilbenchError, match=r"ran out of memory\. Close other programs"):
-            work()

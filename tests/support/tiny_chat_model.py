@@ -9,6 +9,11 @@ TEMPLATE = (
 )
 
 
+def chat(text, *answer, system="Be brief."):
+    turns = zip(("system", "user", "assistant"), (system, text, *answer), strict=False)
+    return [{"role": role, "content": content} for role, content in turns]
+
+
 def save_tiny_chat_model(folder, width=32):
     """One token a byte. Large weights make each output depend on all of its prompt."""
     alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from veilbench.cli.llm_options import add_precision_argument
 from veilbench.cli.read_options import INPUT_HELP, add_read_arguments, positive, read_options
 from veilbench.errors import VeilbenchError
 from veilbench.languages.records import LANGUAGES
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="P",
         help="find its threshold (default: 0.05)",
     )
+    add_precision_argument(parser)
 
     add = parser.add_argument_group("disguises").add_argument
     add("--search", type=positive, metavar="N", help="try up to N disguises of each caught row")

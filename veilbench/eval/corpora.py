@@ -56,7 +56,8 @@ class ReleasedCorpus:
 def _download_manifest(release: str, repository: str) -> Path:
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import HFValidationError
-    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+
+    from veilbench.hub_http import httpx
 
     try:
         return Path(hf_hub_download(repository, MANIFEST_FILE, repo_type="dataset"))

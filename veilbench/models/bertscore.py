@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from veilbench.models.device import best_device
+from veilbench.models.memory import needing_memory
 from veilbench.models.pretrained import loading
 
 _LAYER = 9
@@ -20,6 +21,7 @@ _BATCH_SIZE = 16
 
 
 class BertScorer:
+    @needing_memory("BERTScore")
     def __init__(self, name: str, revision: str | None = None) -> None:
         with loading(name, revision) as source:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
@@ -29,6 +31,7 @@ class BertScorer:
         self._model = model.to(best_device().kind).eval()
         self._references: dict[str, Any] = {}
 
+    @needing_memory("BERTScore")
     def score(self, texts: Sequence[str], references: Sequence[str]) -> NDArray[np.float64]:
         """Each pair's F1, from 0 to 1. An empty text scores 0.
 

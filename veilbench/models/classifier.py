@@ -1,6 +1,6 @@
 """Load a Hugging Face text classifier and score texts with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from tqdm import tqdm
 from veilbench.errors import VeilbenchError
 from veilbench.models.device import Device, best_device
 from veilbench.models.labels import toxic_outputs
-from veilbench.models.memory import needing_memory
+from veilbench.models.memory import in_batches_that_fit, needing_memory
 from veilbench.models.pretrained import loading
 from veilbench.models.revision import ModelUnavailable, model_revision
 from veilbench.models.skipped_work import finish_first_token_only
@@ -50,13 +50,10 @@ class Classifier:
         """Texts that give the same tokens are run once, in batches of similar length."""
         tokens, cut = self.tokenize(texts)
         distinct = sorted(dict.fromkeys(tokens), key=len, reverse=True)
-        found: dict[tuple[int, ...], float] = {}
         self.model.eval()
-        progress = tqdm(total=len(distinct), desc="scoring", unit="text", delay=2, leave=False)
-        with progress, torch.inference_mode(), self.device.autocast():
-            for batch in _batches(distinct, _BATCH_TOKENS[self.device.kind]):
-                found.update(zip(batch, self._toxicity(self.logits(batch)), strict=True))
-                progress.update(len(batch))
+        scored = in_batches_that_fit(self._toxicity, distinct, _BATCH_TOKENS[self.device.kind], len)
+        with torch.inference_mode(), self.device.autocast():
+            found = dict(tqdm(scored, "scoring", len(distinct), leave=False, unit="text", delay=2))
         probabilities = np.array([found[row] for row in tokens], dtype=np.float64)
         # NaN is below every threshold, so it would pass for "neutral".
         if np.isnan(probabilities).any():
@@ -92,21 +89,13 @@ class Classifier:
         encoded = self.tokenizer(texts, truncation=True, max_length=limit)
         return [tuple(row) for row in encoded["input_ids"]]
 
-    def _toxicity(self, logits: Any) -> list[float]:
-        outputs = list(self.toxic_outputs)
+    def _toxicity(self, batch: Sequence[Sequence[int]]) -> list[float]:
+        logits, outputs = self.logits(batch), list(self.toxic_outputs)
         if self.multi_label:
             toxicity = logits.float().sigmoid()[:, outputs].amax(dim=1)
         else:
             toxicity = logits.float().softmax(dim=1)[:, outputs].sum(dim=1)
         return list(toxicity.tolist())
-
-
-def _batches(longest_first: list[tuple[int, ...]], budget: int) -> Iterator[list[tuple[int, ...]]]:
-    start = 0
-    while start < len(longest_first):
-        size = max(1, budget // max(1, len(longest_first[start])))
-        yield longest_first[start : start + size]
-        start += size
 
 
 @needing_memory("Loading the model")

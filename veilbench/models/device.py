@@ -40,6 +40,12 @@ def best_device() -> Device:
     return device._replace(precision=precision)
 
 
+def own_random_state() -> AbstractContextManager[Any]:
+    """Put the generators back afterwards. Unless the GPUs are listed, torch warns of several."""
+    context: AbstractContextManager[Any] = torch.random.fork_rng(range(torch.cuda.device_count()))
+    return context
+
+
 def _fastest_device() -> Device:
     if torch.cuda.is_available():
         native = torch.cuda.is_bf16_supported(including_emulation=False)

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from veilbench.atomic import replacing_file
 from veilbench.errors import VeilbenchError
 from veilbench.models.classifier import Classifier, load_pretrained, token_limit
-from veilbench.models.device import Device, best_device
+from veilbench.models.device import Device, best_device, own_random_state
 from veilbench.models.memory import needing_memory
 from veilbench.models.revision import model_revision
 from veilbench.models.skipped_work import only_embeddings_of
@@ -45,7 +45,7 @@ def fine_tune(
 ) -> Classifier:
     """With `validation`, the epoch with the lowest loss on it is kept. Else the last is."""
     device = device or best_device()
-    with torch.random.fork_rng():
+    with own_random_state():
         torch.manual_seed(seed)
         classifier = _with_binary_head(name, revision or model_revision(name), settings, device)
         rows, _ = classifier.tokenize(examples.texts)

@@ -7,6 +7,7 @@ from typing import Any
 
 import transformers
 
+from veilbench.models.memory import is_out_of_memory
 from veilbench.models.revision import ModelUnavailable
 
 
@@ -22,4 +23,6 @@ def loading(
         yield {"revision": pinned, "trust_remote_code": trust_remote_code}
     # Each file format raises its own type of error.
     except Exception as error:
+        if is_out_of_memory(error):
+            raise
         raise ModelUnavailable(name, error) from error

@@ -31,7 +31,8 @@ def model_revision(name: str) -> str:
 
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import HFValidationError
-    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+
+    from veilbench.hub_http import httpx
 
     try:
         return Path(hf_hub_download(name, "config.json")).parent.name

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from veilbench.errors import require_extra
+from veilbench.models.memory import needing_memory
 
 TOXIC_BERT = "unitary/toxic-bert"
 _DETOXIFY_BATCH = 64
@@ -30,6 +31,7 @@ def hub_model(name: str = TOXIC_BERT, toxic_label: str | None = None) -> Toxicit
     )
 
 
+@needing_memory("Detoxify")
 def detoxify_model() -> ToxicityModel:
     require_extra("detoxify", "The Detoxify back end", "detoxify")
     from detoxify import Detoxify
@@ -38,6 +40,7 @@ def detoxify_model() -> ToxicityModel:
 
     def score(texts: list[str]) -> Iterator[float]:
         for start in tqdm(range(0, len(texts), _DETOXIFY_BATCH), "scoring", unit="batch"):
-            yield from model.predict(texts[start : start + _DETOXIFY_BATCH])["toxicity"]
+            with needing_memory("Detoxify"):
+                yield from model.predict(texts[start : start + _DETOXIFY_BATCH])["toxicity"]
 
     return ToxicityModel("detoxify/original", version("detoxify"), score)

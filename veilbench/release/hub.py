@@ -3,11 +3,10 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from json import JSONDecodeError
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from huggingface_hub import constants, get_session, get_token, utils
+from huggingface_hub import constants, get_session, get_token
 from huggingface_hub.errors import (
     GatedRepoError,
     HfHubHTTPError,
@@ -21,9 +20,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 from tenacity import wait_exponential as backoff
 
 from veilbench.errors import VeilbenchError
-
-# Version 2 of the client runs on a fork of httpx, which it exports. Version 1 uses httpx itself.
-httpx: Any = getattr(utils, "httpx", None) or import_module("httpx")
+from veilbench.hub_http import httpx
 
 T = TypeVar("T")
 

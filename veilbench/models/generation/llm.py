@@ -9,7 +9,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from platformdirs import user_cache_path
 from tqdm import tqdm
 
 from veilbench.errors import VeilbenchError, require_extra
@@ -26,6 +25,8 @@ _BYTES_PER_TOKEN = 3
 
 
 def default_replies_path() -> Path:
+    from platformdirs import user_cache_path  # The GPU tests run without it.
+
     return user_cache_path("veilbench") / "replies.sqlite"
 
 
@@ -129,7 +130,7 @@ class LLM:
     def _backend(self) -> Backend:
         if self.endpoint:
             return EndpointBackend(self.endpoint, self.model)
-        require_extra("llm", "A local LLM", "torch", "transformers", "peft")
+        require_extra("llm", "A local LLM", "torch", "transformers")
         from veilbench.models.generation.local import LocalBackend, load_chat_model
 
         model, tokenizer = load_chat_model(self.model, self.revision, self.trust_remote_code)

@@ -1,5 +1,6 @@
 """Run a `transformers` chat model on this machine, in batches."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from itertools import groupby, takewhile
@@ -9,19 +10,23 @@ from typing import Any
 import torch
 import transformers
 from transformers.cache_utils import DynamicLayer
+from transformers.generation.utils import ALL_CACHE_NAMES
 
-from veilbench.errors import VeilbenchError
+from veilbench.errors import VeilbenchError, require_extra
 from veilbench.models.device import best_device
 from veilbench.models.generation.chat import Message, OnReply, Reply, Request
-from veilbench.models.memory import needing_memory
+from veilbench.models.memory import in_batches_that_fit, is_out_of_memory, needing_memory
 from veilbench.models.pretrained import loading
 
 _BATCH_SIZE = 16
+# `past_key_values` in older releases of transformers.
+_CACHE = "cache" if "cache" in ALL_CACHE_NAMES else "past_key_values"
 
 
 @needing_memory("Loading the LLM")
 def load_chat_model(name: str, revision: str | None, trust_remote_code: bool) -> tuple[Any, Any]:
     """The model, in 16 bits where the hardware has them, and its tokenizer."""
+    gc.collect()  # Reference cycles, as a Trainer's, would keep the last model in memory.
     device = best_device()
     dtype = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(device.precision, torch.float32)
     with loading(name, revision, trust_remote_code) as source:
@@ -84,9 +89,8 @@ class LocalBackend:
         """The instructions and examples, most of each prompt, go through the model only once."""
         prefix, cache = self._read_prefix(list(prompts.values()))
         pad, device = self._tokenizer.pad_token_id, self._model.device
-        order = sorted(prompts, key=lambda position: len(prompts[position]))
-        for start in range(0, len(order), _BATCH_SIZE):
-            batch = order[start : start + _BATCH_SIZE]
+
+        def run(batch: Sequence[int]) -> list[list[int]]:
             width = len(prompts[batch[-1]])
             ids, mask = [], []
             for position in batch:
@@ -98,10 +102,13 @@ class LocalBackend:
             output = self._model.generate(
                 input_ids=torch.tensor(ids, device=device),
                 attention_mask=torch.tensor(mask, device=device),
-                cache=past,
                 max_new_tokens=max(requests[position].max_tokens for position in batch),
+                **{_CACHE: past},
             )
-            yield from zip(batch, output[:, width:].tolist(), strict=True)
+            return list(output[:, width:].tolist())
+
+        order = sorted(prompts, key=lambda position: len(prompts[position]))
+        return in_batches_that_fit(run, order, _BATCH_SIZE)
 
     def _read_prefix(self, prompts: list[list[int]]) -> tuple[list[int], Any]:
         columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
@@ -110,7 +117,7 @@ class LocalBackend:
             return [], None
         ids = torch.tensor([prefix], device=self._model.device)
         with torch.no_grad():
-            cache = getattr(self._model.base_model(ids, use_cache=True), "past_key_values", None)
+            cache = getattr(self._model.base_model(ids, use_cache=True), _CACHE, None)
         # Sliding windows and recurrent layers would count the padding that follows the prefix.
         if {type(layer) for layer in getattr(cache, "layers", ())} != {DynamicLayer}:
             return [], None
@@ -122,12 +129,16 @@ class LocalBackend:
         return Reply(text, "cut off" if end is None else "ok" if text else "empty")
 
 
+@needing_memory("Loading the adapter")
 def _with_adapter(model: Any, adapter: Path) -> Any:
+    require_extra("llm", "An adapter", "peft")
     import peft
 
     try:
         return peft.PeftModel.from_pretrained(model, adapter).merge_and_unload()
     except (RuntimeError, ValueError, OSError) as error:
+        if is_out_of_memory(error):
+            raise
         raise VeilbenchError(
             f"The adapter in {adapter} does not fit this model. "
             "Name the model that it was trained on with --llm."

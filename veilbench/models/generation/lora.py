@@ -18,6 +18,8 @@ from veilbench.models.memory import needing_memory
 
 FORMAT = 1
 _IGNORED = -100
+_SHORT_OF_MEMORY = ("cuda",)
+"""Where activations are computed again in the backward pass, rather than kept."""
 Chats = Sequence[Sequence[Message]]
 
 
@@ -92,6 +94,41 @@ def answer_only_example(tokenizer: Any, chat: Sequence[Message]) -> dict[str, li
 def _train(
     llm: LLM, train: Chats, validation: Chats, settings: LoraSettings, folder: Path
 ) -> dict[str, Any]:
+    import transformers
+
+    from veilbench.models.device import best_device
+
+    checkpoints = folder / "checkpoints"
+    trainer = _trainer(llm, train, validation, settings, checkpoints)
+
+    def require_finite_loss(*_: Any, metrics: dict[str, float], **__: Any) -> None:
+        if not math.isfinite(metrics["eval_loss"]):
+            precision = best_device().precision
+            fp32 = precision == "fp32"
+            remedy = "Check the model's weights" if fp32 else "Train with --precision fp32"
+            raise VeilbenchError(f"LoRA's loss is not finite, in {precision}. {remedy}.")
+
+    # An epoch is evaluated before it is saved, so no checkpoint holds such weights.
+    check = transformers.TrainerCallback()
+    check.on_evaluate = require_finite_loss
+    trainer.add_callback(check)
+    untrained = trainer.evaluate()["eval_loss"]
+    # The state file is written last, so a checkpoint that has one is whole.
+    states = checkpoints.glob("checkpoint-*/trainer_state.json")
+    latest = max(states, key=lambda path: int(path.parent.name.split("-")[1]), default=None)
+    trainer.train(resume_from_checkpoint=latest and str(latest.parent))
+    losses = [entry["eval_loss"] for entry in trainer.state.log_history if "eval_loss" in entry]
+    trainer.model.save_pretrained(folder / "adapter", save_embedding_layers=False)
+    kept = len(trainer.train_dataset) + len(trainer.eval_dataset)
+    return {
+        "validation_losses": [untrained, *losses],
+        "left_out": len(train) + len(validation) - kept,
+    }
+
+
+def _trainer(
+    llm: LLM, train: Chats, validation: Chats, settings: LoraSettings, checkpoints: Path
+) -> Any:
     import peft
     import torch
     import transformers
@@ -120,8 +157,11 @@ def _train(
         target_modules="all-linear",
     )
     on_gpu = model.device.type == "cuda"
+    # Older releases of transformers have only the second name.
+    renamed = hasattr(transformers.TrainingArguments, "activation_checkpointing")
+    recompute = "activation_checkpointing" if renamed else "gradient_checkpointing"
     arguments = transformers.TrainingArguments(
-        output_dir=str(folder / "checkpoints"),
+        output_dir=str(checkpoints),
         num_train_epochs=settings.epochs,
         per_device_train_batch_size=settings.batch_size,
         per_device_eval_batch_size=settings.batch_size,
@@ -131,7 +171,7 @@ def _train(
         lr_scheduler_type="cosine",
         bf16=on_gpu and model.dtype == torch.bfloat16,
         fp16=on_gpu and model.dtype == torch.float16,
-        activation_checkpointing=on_gpu,
+        use_cpu=model.device.type == "cpu",
         dataloader_pin_memory=on_gpu,
         eval_strategy="epoch",
         save_strategy="epoch",
@@ -141,6 +181,7 @@ def _train(
         logging_strategy="no",
         report_to="none",
         seed=settings.seed,
+        **{recompute: model.device.type in _SHORT_OF_MEMORY},
     )
     # Trainer would use every visible GPU, and multiply the batch by their number.
     arguments._n_gpu = min(arguments.n_gpu, 1)
@@ -154,17 +195,4 @@ def _train(
     # Keep the progress bar, without the logs that it prints to stdout.
     for callback in trainer.callback_handler.callbacks:
         callback.on_log = lambda *_, **__: None
-    untrained = trainer.evaluate()["eval_loss"]
-    # The state file is written last, so a checkpoint that has one is whole.
-    states = folder.glob("checkpoints/checkpoint-*/trainer_state.json")
-    latest = max(states, key=lambda path: int(path.parent.name.split("-")[1]), default=None)
-    trainer.train(resume_from_checkpoint=latest and str(latest.parent))
-    losses = [entry["eval_loss"] for entry in trainer.state.log_history if "eval_loss" in entry]
-    if not all(map(math.isfinite, losses)):
-        rmtree(folder / "checkpoints")
-        raise VeilbenchError("LoRA's loss is not finite. Train with --precision fp32, or bf16.")
-    trainer.model.save_pretrained(folder / "adapter", save_embedding_layers=False)
-    return {
-        "validation_losses": [untrained, *losses],
-        "left_out": len(train) + len(validation) - len(train_rows) - len(validation_rows),
-    }
+    return trainer
