@@ -56,7 +56,7 @@ def test_differences_are_paired_by_group_whatever_the_order():
 
 def test_seeds_are_averaged_and_scaled():
     both = metrics.average([metrics.mean([0, 1]), metrics.mean([1, 1])]) * 100
-    assert (both.low, both.value, both.high) == (50, 75, 100)
+    assert (both.low, both.value, both.high) == (0, 75, 100)
 
 
 def test_a_share_with_no_miss_has_the_exact_binomial_interval():
@@ -82,3 +82,13 @@ def test_the_p_value_is_close_to_the_exact_sign_tests():
 def test_no_rows_is_an_error():
     with pytest.raises(ValueError, match="no rows"):
         metrics.mean([])
+
+
+def test_the_interval_of_several_seeds_holds_their_spread():
+    runs = [metrics.mean([1] * hits + [0] * (20_000 - hits)) for hits in (6_000, 8_000, 10_000)]
+    found = metrics.average(runs) * 100
+    assert (found.value, found.seed_sd) == pytest.approx((40, 10))
+    assert found.low < 34 and found.high > 46 and runs[1].high < 0.41
+    same = found - found
+    assert (same.low, same.high, same.seed_sd) == (0, 0, 0)
+    assert metrics.average(runs[:1]).seed_sd is None

@@ -36,6 +36,7 @@ def instant_model(monkeypatch):
     scorer = Scorer(lambda texts: (by_length(texts), [False] * len(texts)))
     monkeypatch.setattr(line_up, "model_revision", lambda _: "0")
     monkeypatch.setattr(line_up, "model_scorer", lambda *_: scorer)
+    monkeypatch.setattr(line_up, "count_pieces", lambda *given: list(map(len, given[-1])))
     monkeypatch.setattr(rewrite_scores, "_pretrained", lambda *_: by_length)
 
 

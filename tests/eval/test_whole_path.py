@@ -3,11 +3,13 @@
 import csv
 import json
 import shutil
+from statistics import mean, stdev
 
 import datasets
 import pyarrow.parquet as pq
 import pytest
 import torch
+import transformers
 from sklearn.metrics import f1_score
 
 from tests.support.browser import open_page
@@ -105,6 +107,40 @@ def test_intensity_bins_hold_every_tweet(finished, sample_release):
     assert (
         sum(sizes) == read_manifest(sample_release / "davidson_obf").configs["mixed"]["test"].rows
     )
+
+
+def test_pieces_are_those_of_the_models_own_tokenizer(finished, sample_release, model):
+    rows = datasets.load_dataset(str(sample_release / "davidson_obf"), "spacing", split="test")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+    edits = [edit for row in rows if row["label"] for edit in row["edits"]]
+    expected = sum(len(tokenizer.tokenize(edit["text"])) for edit in edits) / len(edits)
+    cells = cells_in(finished)
+    before, after = (
+        cells["davidson-pieces", "spacing", COLUMN, f"pieces_{side}"]
+        for side in ("before", "after")
+    )
+    assert before.value < after.value == pytest.approx(expected, abs=1e-6)
+
+
+def test_training_on_balanced_is_tested_on_peoples_disguises_too(finished):
+    results = read_results(finished)
+    sets = ["clean", "balanced", "mixed", "human_obf en"]
+    rows = {c.row for c in results.of("davidson-balanced") if c.column == COLUMN and c.rows}
+    assert rows == {*sets, *(f"{name}, restored" for name in sets)}
+    read = results.tables["davidson-balanced"].content_hashes
+    assert [name for name in read if name.endswith("train")] == ["balanced/train"]
+
+
+def test_several_seeds_give_their_standard_deviation(resumed, sample_release, model):
+    seeds = ["--seed", 42, "--seed", 43]
+    assert run(sample_release, resumed, "davidson-7", "--model", model, *seeds) == 0
+    scores = []
+    for path in resumed.glob("predictions/davidson/img*/clean-seed-4[23].parquet"):
+        kept = pq.read_table(path, filters=[("test_set", "==", "masking")]).to_pydict()
+        scores.append(f1_score(kept["label"], [p >= 0.5 for p in kept["probability"]]))
+    cell = cells_in(resumed)["davidson-7", "masking", COLUMN, "f1"]
+    assert (cell.value, cell.seed_sd) == pytest.approx([mean(scores), stdev(scores)], abs=1e-6)
+    assert ", SD " in (resumed / "tables/davidson-7.md").read_text()
 
 
 def test_five_folds_answer_each_tweet_once(finished):

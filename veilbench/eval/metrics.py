@@ -31,6 +31,12 @@ class Estimate:
     resampled: Floats
     exact: tuple[float, float] | None = None
     """The binomial interval of a share of 0 or 1: resampling 20 hits of 20 never finds a miss."""
+    by_seed: Floats | None = None
+    """Each run's score, if `value` is the mean of several."""
+
+    @property
+    def seed_sd(self) -> float | None:
+        return None if self.by_seed is None else float(np.std(self.by_seed, ddof=1))
 
     @property
     def low(self) -> float:
@@ -47,11 +53,15 @@ class Estimate:
         return min(1.0, 2 * (rarer + 1) / (len(self.resampled) + 1))
 
     def __sub__(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.value - other.value, self.resampled - other.resampled)
+        ours, theirs = self.by_seed, other.by_seed
+        paired = ours is not None and theirs is not None and len(ours) == len(theirs)
+        by_seed = np.subtract(ours, theirs) if paired else None  # type: ignore[arg-type]
+        return Estimate(self.value - other.value, self.resampled - other.resampled, None, by_seed)
 
     def __mul__(self, factor: float) -> "Estimate":
         exact = self.exact and (self.exact[0] * factor, self.exact[1] * factor)
-        return Estimate(self.value * factor, self.resampled * factor, exact)
+        by_seed = None if self.by_seed is None else self.by_seed * factor
+        return Estimate(self.value * factor, self.resampled * factor, exact, by_seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +74,16 @@ class ClassifierEstimate(Estimate):
 
 
 def average(estimates: Sequence[Estimate]) -> Estimate:
-    """The mean over several runs on the same rows, such as training seeds."""
-    value = float(np.mean([estimate.value for estimate in estimates]))
-    resampled = np.mean([estimate.resampled for estimate in estimates], axis=0)
+    """The mean over several runs on the same rows, such as training seeds.
+
+    Each resample draws the runs anew as well as the rows, so the interval holds both spreads.
+    """
+    values = np.array([estimate.value for estimate in estimates])
+    times = _times_drawn(len(estimates), seed=1)[1:].T
+    resampled = np.average([estimate.resampled for estimate in estimates], axis=0, weights=times)
     exact, *others = {estimate.exact for estimate in estimates}
-    return Estimate(value, resampled, None if others else exact)
+    by_seed = values if len(values) > 1 else None
+    return Estimate(float(values.mean()), resampled, None if others else exact, by_seed)
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
@@ -165,8 +180,8 @@ def _resampled_sums(counts: ArrayLike, groups: ArrayLike | None) -> Floats:
     return _times_drawn(size) @ sums
 
 
-@lru_cache(maxsize=4)
-def _times_drawn(size: int) -> Floats:
+@lru_cache(maxsize=6)
+def _times_drawn(size: int, seed: int = 0) -> Floats:
     # RandomState, unlike Generator, promises the same stream in every NumPy version.
-    draws = np.random.RandomState(0).randint(size, size=(RESAMPLES, size))
+    draws = np.random.RandomState(seed).randint(size, size=(RESAMPLES, size))
     return np.array([np.ones(size), *(np.bincount(draw, minlength=size) for draw in draws)])

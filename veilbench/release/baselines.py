@@ -59,7 +59,7 @@ def _tables(baselines: Baselines, cells: Sequence[Cell]) -> Iterator[BaselineTab
 
 def _quotable(cell: Cell, baselines: Baselines) -> Cell:
     if cell.rows is not None and cell.rows < FEWEST_ROWS:
-        cell = cell._replace(value=None, low=None, high=None)
+        cell = cell._replace(value=None, low=None, high=None, seed_sd=None)
     return cell if baselines.with_paper else cell._replace(paper=None)
 
 

@@ -30,6 +30,9 @@ class Interval(Protocol):
     @property
     def high(self) -> float: ...
 
+    @property
+    def seed_sd(self) -> float | None: ...
+
     def __hash__(self) -> int: ...
 
 
@@ -65,6 +68,8 @@ class Cell(NamedTuple):
     difference_low: float | None = None
     difference_high: float | None = None
     p_value: float | None = None
+    seed_sd: float | None = None
+    """The standard deviation between training seeds, where `value` is their mean."""
     estimate: Interval | None = None
     """The score as it was computed, for the paired test. It is not written."""
 
@@ -80,7 +85,8 @@ def cell(row: str, column: str, metric: str, score: Interval | float | None, **f
     if score is None:
         return made._replace(status="not run")
     if isinstance(score, Interval):
-        return made._replace(value=score.value, low=score.low, high=score.high, estimate=score)
+        figures = {name: getattr(score, name) for name in ("value", "low", "high", "seed_sd")}
+        return made._replace(estimate=score, **figures)
     return made._replace(value=float(score))
 
 
@@ -91,10 +97,9 @@ def joined(*notes: str) -> str:
 _FIELDS = Cell._fields[: Cell._fields.index("estimate")]
 # Every file has these. The later columns are written when some cell fills one.
 _FIRST_FIELDS = _FIELDS[: _FIELDS.index("restorer")]
-_NUMBERS: dict[str, type] = {"rows": int} | dict.fromkeys(
-    ["value", "low", "high", "paper", "difference", "difference_low", "difference_high", "p_value"],
-    float,
-)
+_NUMBERS: dict[str, type] = {"rows": int} | {
+    name: float for name, kind in Cell.__annotations__.items() if kind == float | None
+}
 # An apostrophe makes a spreadsheet show a formula as text. It guards itself, to be reversible.
 _GUARDED = (*FORMULA_STARTS, "'")
 

@@ -93,9 +93,10 @@ def _interval(low: float | None, high: float | None, digits: int) -> str:
 
 def _show(cell: Cell, digits: int, note: int | None, best: bool) -> Shown:
     value, paper = cell.value, cell.paper
+    spread = "" if cell.seed_sd is None else f", SD {_text(cell.seed_sd, digits)}"
     return Shown(
         "" if value is None else _text(value, digits),
-        _interval(cell.low, cell.high, digits),
+        _interval(cell.low, cell.high, digits) + spread,
         "" if paper is None else _text(paper, digits),
         "" if paper is None or value is None else _text(value - paper, digits, "+"),
         cell.status == "stand-in",

@@ -44,7 +44,7 @@ def _checked(cell: Cell, current: Stamps) -> Cell:
     if name is None:
         return cell
     note = f"{name} has changed since this was measured. Run the table's commands again."
-    withdrawn = cell._replace(value=None, low=None, high=None, rows=None)
+    withdrawn = cell._replace(value=None, low=None, high=None, seed_sd=None, rows=None)
     return _uncompared(withdrawn._replace(status="not run", note=note))
 
 

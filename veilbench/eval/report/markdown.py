@@ -8,6 +8,8 @@ from veilbench.results.grids import Grid, Shown
 
 def markdown_table(section: Section) -> str:
     legend = "Each cell is ours (95% interval), then the paper's figure and the difference."
+    if any(cell.seed_sd is not None for cell in section.cells):
+        legend += " SD is the standard deviation between training seeds."
     if section.table.ranking:
         legend += " The best is in bold."
     if any(cell.origin == "stored" for cell in section.cells):

@@ -42,6 +42,8 @@ class Detector:
     """True for the baselines, which know nothing beforehand and have no use for validation."""
     own_version: str | None = None
     """Set for a user's classifier, which is used as it is, whatever the training rows."""
+    count_pieces: Callable[[Sequence[str]], list[int]] | None = None
+    """How many subword pieces its tokenizer makes of each word, if it has one."""
 
     def answer(
         self,

@@ -14,7 +14,7 @@ from veilbench.eval.own_systems import OwnClassifier
 from veilbench.eval.profiles import PAPER, PROFILES, Model, Protocol
 from veilbench.eval.systems.detectors import Detector
 from veilbench.eval.systems.predictions import Scorer
-from veilbench.eval.systems.pretrained import model_scorer
+from veilbench.eval.systems.pretrained import count_pieces, model_scorer
 from veilbench.models.baselines import ALL_TOXIC, BASELINES, Baseline
 from veilbench.models.revision import ModelUnavailable, model_revision
 from veilbench.results.signature import Signature
@@ -136,6 +136,7 @@ def _pretrained(
         signature=_signature(protocol, context.options.toxic_labels),
         seeds=protocol.seeds,
         training_rows=protocol.training_rows,
+        count_pieces=partial(count_pieces, source, revision),
     )
     return column if faithful else replace(column, note="not the paper's model or settings")
 
@@ -158,7 +159,8 @@ def _departures(protocol: Protocol, paper: Protocol) -> list[str]:
         f"{ours.epochs} epoch{'s' * (ours.epochs > 1)}": ours.epochs != theirs.epochs,
         f"lr {ours.learning_rate:g}": ours.learning_rate != theirs.learning_rate,
         f"{protocol.training_rows} rows": protocol.training_rows != paper.training_rows,
-        f"seed {' '.join(map(str, protocol.seeds))}": set(protocol.seeds) != set(paper.seeds),
+        # Seeds beside the paper's only make its experiment surer.
+        f"seed {' '.join(map(str, protocol.seeds))}": not set(protocol.seeds) >= set(paper.seeds),
     }
     return [change for change, differs in changes.items() if differs]
 

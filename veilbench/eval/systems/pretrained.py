@@ -66,6 +66,12 @@ def model_scorer(
     return Scorer(score, classifier.revision)
 
 
+def count_pieces(source: str, revision: str, words: Sequence[str]) -> list[int]:
+    from veilbench.models.pieces import pieces_per_word
+
+    return pieces_per_word(source, revision, words)
+
+
 def _left_for_later(context: Context, train: Labelled) -> NotRun:
     options = replace(context.options, training_sets=(train.set_name,))
     return NotRun(f"To run it: {recorded_command(context.table, context.profile.name, options)}")

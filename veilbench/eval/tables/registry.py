@@ -16,6 +16,8 @@ TABLES: dict[str, str] = {
     "davidson-8": "davidson:TABLE_8",
     "davidson-figure-3": "davidson_intensity:TABLE",
     "davidson-cues": "davidson_cues:TABLE",
+    "davidson-pieces": "davidson_pieces:TABLE",
+    "davidson-balanced": "davidson_balanced:TABLE",
     "kotox-4": "kotox:TABLE_4",
     "kotox-5": "kotox_rewriting:TABLE_5",
     "kotox-6": "kotox_rewriting:TABLE_6",
