@@ -141,13 +141,13 @@ def _cross_validated(context: Context, detector: Detector, rows: Labelled) -> An
 
 def _table(*, folds: bool, llms: bool) -> Table:
     name, protocol, experiment = (
-        ("Five-fold", _five_fold, "homoglyph-folds")
+        ("Five-fold detection", _five_fold, "homoglyph-folds")
         if folds
-        else ("Zero-shot", _zero_shot, "homoglyph")
+        else ("Detection with no fine-tuning,", _zero_shot, "homoglyph")
     )
     takes = CLASSIFIERS | RESTORERS | ANNOTATED
     return Table(
-        f"{name} detection after {'an LLM' if llms else 'a tool'}",
+        f"{name} after {'an LLM' if llms else 'a tool'}",
         f"{_CROSS_VALIDATED if folds else _AS_THEY_COME} {_ROWS}",
         "oth_homoglyph",
         partial(_detect, protocol, experiment, llms),
