@@ -32,6 +32,14 @@ def pytest_ignore_collect(collection_path, config):
     return (config.option.markexpr == "gpu" and outside) or None
 
 
+def pytest_report_header(config):
+    if config.option.markexpr != "gpu":
+        return None
+    from veilbench.models.device import best_device
+
+    return f"device: {best_device().kind}"
+
+
 def _built_once(tmp_path_factory, name, **options):
     """Parallel test workers share one build."""
     from veilbench import build

@@ -130,7 +130,7 @@ def test_korean_tasks_take_five_examples_from_train_alone(
     assert shown <= {row["toxic_obfuscated"] for row in rows["train"]}
 
 
-def test_a_local_model_is_also_fine_tuned(evaluate, tmp_path):
+def test_a_local_model_is_also_fine_tuned(evaluate, tmp_path, capsys):
     model = save_tiny_chat_model(tmp_path / "tiny")
     options = "--baselines-only", "--generated-rows", 1, "--epochs", 1
     tuned = evaluate("kotox-total-5", *options, llm=[model])[
@@ -139,6 +139,11 @@ def test_a_local_model_is_also_fine_tuned(evaluate, tmp_path):
     assert "validation loss from" in tuned.note
     assert (tuned.status, tuned.paper) == ("stand-in", None)
     assert str(tmp_path) not in (tmp_path / "results" / "results.json").read_text()
+    said = capsys.readouterr()
+    assert "tiny with LoRA, 1 run of 1 epoch, on total deobfuscation (16 rows): " in said.err
+    assert "Training will take" in said.err and "runtime" not in said.out
+    evaluate("kotox-total-5", *options, llm=[model])
+    assert "To train" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from veilbench.eval.annotated import Annotated
 from veilbench.eval.checks import check_options
 from veilbench.eval.loading import Named, Names, own_classifier, own_recipe, own_restorer
 from veilbench.eval.options import Options
+from veilbench.eval.own_prompts import read_prompts
 from veilbench.eval.run import measure, open_tables
 from veilbench.eval.systems import line_up
 from veilbench.eval.systems.predictions import Scorer
@@ -40,7 +41,7 @@ def instant_model(monkeypatch):
     monkeypatch.setattr(rewrite_scores, "_pretrained", lambda *_: by_length)
 
 
-def settings(table, llm):
+def settings(table, llm, prompt):
     """Each option's field and value, and what shows in the cells or context if it was used."""
     names = Names()
     recipe = "ko/easy" if "ko" in table.languages else "en/spacing"
@@ -81,6 +82,7 @@ def settings(table, llm):
         ),
         "--annotated": ({"annotated": OWN_ROWS}, lambda _, context: context.annotated_hash),
         "--llm": ({"llm": llm}, says("signature", "backend:endpoint")),
+        "--prompt": ({"prompts": read_prompts([(prompt, None)])}, says("signature", "prompt:")),
         "--generated-rows": (
             {"generated_rows": 2},
             lambda cells, _: any("backend" in c.signature and c.rows <= 2 for c in cells),
@@ -91,7 +93,8 @@ def settings(table, llm):
 @pytest.mark.parametrize("name", TABLES)
 def test_each_option_is_used_or_refused(name, sample_release, tmp_path, llm):
     table, common = get_table(name), {"release": str(sample_release), "out": tmp_path}
-    options = settings(table, llm)
+    (tmp_path / "prompt.txt").write_text('{"text": {{ text | tojson }} }')
+    options = settings(table, llm, tmp_path / "prompt.txt")
     everything = {field: value for fields, _ in options.values() for field, value in fields.items()}
     assert Options(**common, **everything).given().keys() == options.keys() >= table.takes
 

@@ -30,7 +30,7 @@ _SYSTEMS = (
         "epochs",
         "seed",
     ),
-    *("trained_on", "toxic_label", "generated_rows"),
+    *("trained_on", "toxic_label", "generated_rows", "prompt"),
 )
 _OWN_SYSTEMS = (
     ("--classifier", "SPEC", "a model as it is: file.py:name, module:name, a folder or a Hub id"),
@@ -132,6 +132,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_read_arguments(parser)
     add_llm_arguments(parser)
+    parser.add_argument(
+        "--prompt",
+        action="append",
+        default=[],
+        metavar="[TASK=]FILE",
+        help="a prompt for --llm in place of ours, such as the paper's, with {{ text }} where the "
+        "text goes; TASK is direct, indirect, deobfuscation or sanitisation; may be repeated",
+    )
 
 
 def run(options: argparse.Namespace) -> int:

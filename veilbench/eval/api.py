@@ -10,6 +10,7 @@ from veilbench.eval.annotated import Annotated, read_annotated
 from veilbench.eval.exchange import export_texts, read_predictions
 from veilbench.eval.loading import Names, as_tuple, named, own_classifier, own_recipe, own_restorer
 from veilbench.eval.options import Options
+from veilbench.eval.own_prompts import read_prompts
 from veilbench.eval.own_systems import OwnClassifier
 from veilbench.eval.report.files import REPORT_FILE
 from veilbench.eval.run import Finished, run_tables
@@ -70,6 +71,7 @@ def evaluate(
     annotated: str | Path | Annotated | None = None,
     generated_rows: int | None = None,
     llm: "LLM | None" = None,
+    prompt: Any = None,
 ) -> Evaluation:
     """Do what `veilbench eval` does: the keywords are its options.
 
@@ -103,6 +105,7 @@ def evaluate(
         else annotated,
         generated_rows=generated_rows,
         llm=llm,
+        prompts=read_prompts(list(named(prompt))),
     )
     if export:
         exported = export_texts(Path(export), as_tuple(tables), options)

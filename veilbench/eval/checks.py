@@ -19,6 +19,8 @@ def options_used(table: Table, options: Options) -> set[str]:
     used = set(table.takes.intersection(options.given()))
     if not any(own.recipe.language in table.languages for own in options.recipes):
         used.discard("--recipe")
+    if not any(own.serves(table.llm_tasks) for own in options.prompts):
+        used.discard("--prompt")
     return used
 
 
@@ -27,6 +29,9 @@ def check_options(tables: Mapping[str, Table], options: Options) -> None:
         language = own.recipe.language
         if not any(language in table.languages for table in tables.values()):
             raise unused(f"--recipe {own.argument}", lambda table: language in table.languages)  # noqa: B023
+    for prompt in options.prompts:
+        if prompt.task and not any(prompt.serves(table.llm_tasks) for table in tables.values()):
+            raise unused(f"--prompt {prompt.argument}", lambda t: prompt.serves(t.llm_tasks))  # noqa: B023
     for flag, values in options.given().items():
         if not any(flag in options_used(table, options) for table in tables.values()):
             shown = values[0] if values[0].startswith(PREDICTIONS) else flag
@@ -53,6 +58,7 @@ def _check_combination(options: Options) -> None:
     pretrained = options.models or not (options.baselines_only or options.own_systems)
     needs = {
         "--generated-rows": (options.llm, "--llm"),
+        "--prompt": (options.llm, "--llm"),
         "--epochs": (pretrained or options.llm, "--model or --llm"),
         "--seed": (pretrained or options.llm, "--model or --llm"),
         "--toxic-label": (pretrained or options.classifiers, "--model or --classifier"),

@@ -11,6 +11,7 @@ from veilbench.atomic import write_text
 from veilbench.eval.annotated import Annotated
 from veilbench.eval.corpora import ReleasedCorpus
 from veilbench.eval.options import Options
+from veilbench.eval.planned import Planned
 from veilbench.eval.profiles import Profile
 
 if TYPE_CHECKING:
@@ -44,11 +45,15 @@ class Context:
     training_sets: list[str] = field(default_factory=list)
     applied: set[str] = field(default_factory=set)
     """Which of `--epochs` and `--seed` some model was trained or prompted with."""
+    prompt_versions: dict[str, str] = field(default_factory=dict)
+    """Each row or column that an LLM filled, and with which prompt."""
+    planned: dict[str, Planned] | None = None
+    """If set, this is a rehearsal: no model runs, and each training is noted here by its hash."""
     _warned: set[str] = field(default_factory=set)
 
     @property
     def llm(self) -> "LLM | None":
-        return self.options.llm
+        return self.options.llm if self.planned is None else None
 
     @property
     def generated_rows(self) -> int | None:

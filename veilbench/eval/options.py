@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from veilbench.eval.annotated import Annotated
+from veilbench.eval.own_prompts import OwnPrompt
 from veilbench.eval.own_systems import OwnClassifier, OwnRecipe, OwnRestorer
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class Options:
     annotated: Annotated | None = None
     generated_rows: int | None = None
     llm: "LLM | None" = None
+    prompts: tuple[OwnPrompt, ...] = ()
     may_train: bool = True
     """If not, a model is used only where its predictions or its weights were kept."""
     only_methods: frozenset[str] | None = None
@@ -58,6 +60,7 @@ class Options:
             "--annotated": [self.annotated and "FILE"],
             "--generated-rows": [self.generated_rows],
             "--llm": [self.llm and public_name(self.llm.model)],
+            "--prompt": [own.argument for own in self.prompts],
         }
         found = {flag: [str(v) for v in own if v is not None] for flag, own in values.items()}
         return {flag: words for flag, words in found.items() if words}

@@ -1,6 +1,8 @@
 """Add a table's new cells to a results folder, beside its earlier cells and the stored ones."""
 
 import logging
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -24,6 +26,8 @@ log = logging.getLogger(__name__)
 def record_of(table: Table, context: Context) -> TableRecord:
     manifest, options = context.corpus.manifest if context.corpus else None, context.options
     used = options_used(table, options)
+    prompts = tuple(own for own in options.prompts if own.serves(table.llm_tasks))
+    options = replace(options, prompts=prompts)
     return TableRecord(
         title=table.title,
         corpus=table.corpus,
@@ -55,12 +59,15 @@ def record_table(
             earlier = results.tables[name]
             # Stored figures are copied anew, since veilbench may have been upgraded.
             kept = [c for c in results.of(name) if c.origin != "stored" or not context.uses_stored]
-            cells, outcomes = merge_cells(kept, new), read_outcomes(out, name)
+            cells, outcomes = (
+                merge_cells(_same_prompts(kept, context), new),
+                read_outcomes(out, name),
+            )
             record.content_hashes = earlier.content_hashes | record.content_hashes
             record.commands = list(dict.fromkeys(earlier.commands + record.commands))
         if context.uses_stored:
             reference = read_results(folder.REFERENCE)
-            figures = reference.of(name)
+            figures = _same_prompts(reference.of(name), context)
             figures = table.ranking.without_samples(figures) if table.ranking else figures
             cells = _beside_stored(cells, figures)
             stored = {cell.key for cell in cells if cell.origin == "stored"}
@@ -90,6 +97,17 @@ def _same_rows(earlier: TableRecord | None, record: TableRecord, context: Contex
         return True
     log.warning("%s: replacing cells that were measured on other rows", context.table)
     return False
+
+
+def _same_prompts(cells: list[Cell], context: Context) -> list[Cell]:
+    """A row or column that an LLM has just filled keeps no figure from another prompt."""
+
+    def stands(cell: Cell) -> bool:
+        version = "".join(re.findall(r"(?:^|\|)prompt:(\w+)", cell.signature))
+        now = (context.prompt_versions.get(label, version) for label in (cell.row, cell.column))
+        return cell.value is None or set(now) == {version}
+
+    return list(filter(stands, cells))
 
 
 def _beside_stored(cells: list[Cell], reference: list[Cell]) -> list[Cell]:

@@ -10,6 +10,7 @@ from veilbench.errors import VeilbenchError, require_extra, unknown_name
 from veilbench.eval.checks import check_folder, check_options, options_used
 from veilbench.eval.context import Context
 from veilbench.eval.corpora import MissingCorpus, ReleasedCorpus
+from veilbench.eval.forecast import forecast
 from veilbench.eval.options import Options, model_stamp, public_name
 from veilbench.eval.own_systems import OwnSystemFailed
 from veilbench.eval.profiles import get_profile
@@ -46,8 +47,12 @@ def run_tables(names: Sequence[str], options: Options) -> Finished:
     check_folder(options, {context.corpus for context in contexts if context.corpus})
     stamps, done = _stamps(options), Finished([], [])
     for context in contexts:
+        context.uses_stored = bool(options.own_systems) and _is_stored(
+            tables[context.table], context
+        )
+    forecast(tables, contexts)
+    for context in contexts:
         name, table = context.table, tables[context.table]
-        context.uses_stored = bool(options.own_systems) and _is_stored(table, context)
         try:
             cells = measure(table, context)
         except OwnSystemFailed as error:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,12 +18,13 @@ from veilbench.models.device import Device, best_device, own_random_state
 from veilbench.models.memory import needing_memory
 from veilbench.models.revision import model_revision
 from veilbench.models.skipped_work import only_embeddings_of
-from veilbench.models.training_settings import Training
+from veilbench.models.training_settings import Training, steps_worth
 
 CHECKPOINT_SECONDS = 300
 _BATCHES_PER_POOL = 50
 # Reading the loss makes a GPU wait, so it is not read at every step.
 _STEPS_PER_CHECK = 20
+_TIMED_TEXTS, _TIMED_STEPS, _TIMED_SECONDS = 300, 10, 0.5
 
 
 class Examples(NamedTuple):
@@ -56,6 +57,34 @@ def fine_tune(
             run = _Run(classifier, settings, len(batches), checkpoint)
             run.train(rows, examples.labels, batches, validation if settings.epochs > 1 else None)
     return classifier
+
+
+@needing_memory("Training")
+def seconds_to_fine_tune(
+    name: str, revision: str, settings: Training, runs: Sequence[tuple[Sequence[str], int]]
+) -> float:
+    """An estimate for all the runs, each given as its texts and its number of validation rows.
+
+    A few steps are timed on this device, for the runs with the shortest and the longest texts.
+    """
+    with own_random_state():
+        classifier = _with_binary_head(name, revision, settings, best_device())
+        samples = [
+            classifier.tokenize(texts[:: math.ceil(len(texts) / _TIMED_TEXTS)])[0]
+            for texts, _ in runs
+        ]
+        widths = [round(np.mean(list(map(len, rows)))) for rows in samples]
+        tokens = [token for rows in samples for row in rows for token in row]
+        with only_embeddings_of(classifier.model, [classifier.tokenizer.pad_token_id, *tokens]):
+            run, stream = _Run(classifier, settings, 10**6, None), cycle(tokens)
+            ends = sorted({min(widths), max(widths)})
+            timed = [
+                run.time_step([tuple(islice(stream, width)) for _ in range(settings.batch_size)])
+                for width in ends
+            ]
+    validated = settings.epochs > 1
+    steps = [steps_worth(len(texts), held * validated, settings.batch_size) for texts, held in runs]
+    return float(np.interp(widths, ends, timed) @ steps) * settings.epochs
 
 
 def save_classifier(classifier: Classifier, folder: Path) -> None:
@@ -134,6 +163,15 @@ class _Run:
                 saved = time.monotonic()
         if self.best_weights:
             self.model.load_state_dict(self.best_weights)
+
+    def time_step(self, rows: list[tuple[int, ...]]) -> float:
+        """The first step is left out, as it allocates memory and chooses kernels."""
+        ends: list[float] = []
+        while len(ends) < 2 or (len(ends) <= _TIMED_STEPS and ends[-1] - ends[0] < _TIMED_SECONDS):
+            self._learn(rows, [number % 2 for number in range(len(rows))])
+            self.total_loss.item()  # Waits for a GPU.
+            ends.append(time.perf_counter())
+        return (ends[-1] - ends[0]) / (len(ends) - 1)
 
     def _learn(self, rows: list[tuple[int, ...]], labels: list[int]) -> None:
         self.model.train()

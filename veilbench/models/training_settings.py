@@ -1,5 +1,6 @@
 """The settings of a fine-tuning run, importable without torch."""
 
+from math import ceil
 from typing import NamedTuple
 
 
@@ -10,3 +11,8 @@ class Training(NamedTuple):
     learning_rate: float = 2e-5
     batch_size: int = 16
     max_tokens: int = 128
+
+
+def steps_worth(train_rows: int, validation_rows: int, batch_size: int) -> float:
+    """The work of one epoch. A row that needs no gradient takes about a third as long."""
+    return ceil(train_rows / batch_size) + validation_rows / batch_size / 3

@@ -2,18 +2,18 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from veilbench.errors import VeilbenchError
 from veilbench.eval.context import Context, fingerprint
 from veilbench.eval.labelled import Labelled
 from veilbench.eval.metrics import THRESHOLD
 from veilbench.eval.systems.answers import Answers
-from veilbench.eval.systems.predictions import Predicted, Scorer, predict
+from veilbench.eval.systems.predictions import Scorer, has_answers, predict
 from veilbench.results.cells import Status, joined
 from veilbench.results.signature import Signature
 
@@ -25,6 +25,14 @@ MakeScorer: TypeAlias = Callable[[str, int, Labelled | None, Labelled | None], S
 
 class NotRun(VeilbenchError):
     """This classifier cannot answer. The table goes on without it."""
+
+
+class _Run(NamedTuple):
+    file: Path
+    signature: str
+    seed: int
+    train: Labelled | None
+    validation: Labelled | None
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,8 @@ class Detector:
     training_rows: int | None = None
     needs_training: bool = False
     """True for the baselines, which know nothing beforehand and have no use for validation."""
+    plan_training: Callable[[str, Labelled, Labelled | None], None] | None = None
+    """If it is fine-tuned: notes in a rehearsal the run that `make_scorer` would train."""
     own_version: str | None = None
     """Set for a user's classifier, which is used as it is, whatever the training rows."""
     count_pieces: Callable[[Sequence[str]], list[int]] | None = None
@@ -61,8 +71,17 @@ class Detector:
             return [self.unanswered(rows, self.note) for rows in tests]
         if train and len(set(train.labels)) < 2:
             return [self.unanswered(rows, "training needs rows of both labels") for rows in tests]
+        if context.planned is not None:
+            if train and self.plan_training:
+                for run in self._runs(context, train, validation):
+                    if run.train and not has_answers(run.file, run.signature, tests):
+                        self.plan_training(run.signature, run.train, run.validation)
+            return [self.unanswered(rows, "") for rows in tests]
         try:
-            runs = self._runs(context, self.make_scorer, tests, train, validation)
+            runs = [
+                predict(file, name, tests, partial(self.make_scorer, name, seed, learnt, held_out))
+                for file, name, seed, learnt, held_out in self._runs(context, train, validation)
+            ]
         except NotRun as reason:
             how = f"trained on {train.name}" if train else "untrained"
             log.warning("  %s is not run %s. %s", self.name, how, reason)
@@ -84,25 +103,17 @@ class Detector:
         return {"status": self.status, "note": note, "model": self.model, **own}
 
     def _runs(
-        self,
-        context: Context,
-        make_scorer: MakeScorer,
-        tests: Sequence[Labelled],
-        train: Labelled | None,
-        validation: Labelled | None,
-    ) -> list[list[Predicted]]:
+        self, context: Context, train: Labelled | None, validation: Labelled | None
+    ) -> Iterator[_Run]:
         train = train and train.at_most(self.training_rows)
         validation = None if self.needs_training else validation
         validation = validation and validation.at_most(self.training_rows)
         learnt_from = [(rows.texts, rows.labels) for rows in (train, validation) if rows]
-        runs = []
         for seed in self.seeds if train else self.seeds[:1]:
             run = fingerprint(
                 self.own_version or self.model, str(self.signature), seed, learnt_from
             )
-            make = partial(make_scorer, run, seed, train, validation)
-            runs.append(predict(self._file(context, train, seed), run, tests, make))
-        return runs
+            yield _Run(self._file(context, train, seed), run, seed, train, validation)
 
     def _file(self, context: Context, train: Labelled | None, seed: int) -> Path:
         run = f"{train.name} seed {seed}" if train and self.model else train and train.name

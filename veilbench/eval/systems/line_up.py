@@ -14,7 +14,7 @@ from veilbench.eval.own_systems import OwnClassifier
 from veilbench.eval.profiles import PAPER, PROFILES, Model, Protocol
 from veilbench.eval.systems.detectors import Detector
 from veilbench.eval.systems.predictions import Scorer
-from veilbench.eval.systems.pretrained import count_pieces, model_scorer
+from veilbench.eval.systems.pretrained import count_pieces, model_scorer, plan_training
 from veilbench.models.baselines import ALL_TOXIC, BASELINES, Baseline
 from veilbench.models.revision import ModelUnavailable, model_revision
 from veilbench.results.signature import Signature
@@ -131,6 +131,7 @@ def _pretrained(
     column = Detector(
         name,
         partial(model_scorer, context, source, revision, protocol),
+        plan_training=partial(plan_training, context, source, revision, protocol),
         status="measured" if faithful else "stand-in",
         model=model_stamp(source, revision),
         signature=_signature(protocol, context.options.toxic_labels),

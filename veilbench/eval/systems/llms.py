@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from veilbench.eval.options import command, public_name
+from veilbench.eval.systems.prompts import Prompter
 from veilbench.models.generation.chat import Reply, describe_failures
 from veilbench.models.generation.llm import LLM
+from veilbench.models.generation.refusals import OPENAI_RETIREMENTS
 from veilbench.results.cells import joined
 from veilbench.results.signature import Signature
 from veilbench.text.randomness import keyed_rank
@@ -20,8 +22,11 @@ class PaperLLM(NamedTuple):
 
     def not_run(self, table: str, *arguments: str) -> dict[str, Any]:
         """The fields of a cell that this model has not filled."""
-        options = ("--profile", "paper", *arguments, "--llm", self.model, *self.arguments)
-        return {"note": f"To run it: {command(table, *options)}"}
+        model, how = self.model, "To run it, with the paper's prompt in FILE"
+        if date := OPENAI_RETIREMENTS.get(model):
+            model, how = "MODEL", f"OpenAI's date for retiring it is {date}. For a stand-in"
+        options = (*arguments, "--llm", model, *self.arguments, "--prompt", "FILE")
+        return {"note": f"{how}: {command(table, '--profile', 'paper', *options)}"}
 
 
 HOMOGLYPH_LLMS = (
@@ -55,21 +60,22 @@ def llms_not_run(llm: LLM | None, paper_llms: Sequence[PaperLLM]) -> Iterator[Pa
 
 def llm_fields(
     llm: LLM,
+    prompter: Prompter,
     replies: Sequence[Reply],
     *,
     as_in_paper: bool,
     note: str = "",
     signature: Signature | None = None,
 ) -> dict[str, Any]:
-    """The fields of a cell that `llm` filled."""
-    backend = "endpoint" if llm.endpoint else "local"
+    """The fields of a cell that `llm` filled. A user's prompt is taken to be the paper's."""
+    how = {"backend": "endpoint" if llm.endpoint else "local", "prompt": prompter.version}
     return {
-        "status": "measured" if as_in_paper else "stand-in",
-        "note": joined(note, describe_failures(replies)),
+        "status": "measured" if as_in_paper and prompter.own else "stand-in",
+        "note": joined(note, prompter.note, describe_failures(replies)),
         "model": "@".join(
             filter(None, [public_name(llm.model), llm.revision and llm.revision[:12]])
         ),
-        "signature": Signature({"backend": backend}) + (signature or Signature()),
+        "signature": Signature(how) + (signature or Signature()),
     }
 
 

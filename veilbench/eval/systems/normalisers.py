@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from veilbench.eval.context import Context
+from veilbench.eval.own_prompts import HOMOGLYPH_TASKS
 from veilbench.eval.systems.llms import (
     HOMOGLYPH_LLMS,
     is_paper_llm,
@@ -11,7 +12,8 @@ from veilbench.eval.systems.llms import (
     llm_name,
     llms_not_run,
 )
-from veilbench.eval.systems.prompt_search import STRATEGIES, best_trial, search_size
+from veilbench.eval.systems.prompt_search import best_trial, search_size
+from veilbench.eval.systems.prompts import prompter_for
 from veilbench.eval.systems.restorers import restorers
 from veilbench.models.generation.chat import Reply
 from veilbench.restoration.llm.rewriting import rewrite
@@ -57,11 +59,14 @@ def by_llms(context: Context, texts: Sequence[str] | None, *arguments: str) -> I
     """
     if (llm := context.llm) and texts is not None:
         name, size = llm_name(llm, HOMOGLYPH_LLMS), search_size(context)
-        for strategy, prompt_for in STRATEGIES.items():
-            best = best_trial(context, llm, strategy)
-            replies = rewrite(llm, [prompt_for(text, best.examples) for text in texts])
+        for strategy in HOMOGLYPH_TASKS:
+            row = f"{name} {strategy}"
+            prompter = prompter_for(context, strategy, row)
+            best = best_trial(context, llm, prompter)
+            replies = rewrite(llm, [prompter.prompt_for(text, best.examples) for text in texts])
             fields = llm_fields(
                 llm,
+                prompter,
                 replies,
                 as_in_paper=size.is_full and is_paper_llm(llm, HOMOGLYPH_LLMS),
                 signature=Signature(
@@ -73,8 +78,8 @@ def by_llms(context: Context, texts: Sequence[str] | None, *arguments: str) -> I
                 ),
             )
             outputs = [reply.usable_text for reply in replies]
-            yield Normalised(f"{name} {strategy}", outputs, fields, replies)
+            yield Normalised(row, outputs, fields, replies)
     for known in llms_not_run(None if texts is None else llm, HOMOGLYPH_LLMS):
-        for strategy in STRATEGIES:
+        for strategy in HOMOGLYPH_TASKS:
             fields = known.not_run(context.table, *arguments)
             yield Normalised(f"{known.name} {strategy}", None, fields)

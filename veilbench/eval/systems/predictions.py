@@ -71,6 +71,12 @@ def predict(
     ]
 
 
+def has_answers(path: Path, signature: str, tests: Sequence[Labelled]) -> bool:
+    """Whether `predict` would need no model."""
+    known = set(_read(path, signature)[0]["text_hash"].to_pylist())
+    return all(_text_hash(text) in known for rows in tests for text in rows.texts)
+
+
 def copy_where_weights_match(source: Path, target: Path) -> None:
     """Bring the files in `target` up to date, but for those whose model was trained again."""
     for path in source.rglob("*.parquet"):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from veilbench.errors import VeilbenchError
@@ -11,12 +11,14 @@ from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled
 from veilbench.eval.metrics import Floats
 from veilbench.eval.options import public_name, recorded_command
+from veilbench.eval.planned import Planned
 from veilbench.eval.profiles import Protocol
 from veilbench.eval.systems.detectors import NotRun
 from veilbench.eval.systems.predictions import Scorer
 from veilbench.eval.systems.weights import fine_tuned, has_weights
 from veilbench.models.memory import OutOfMemory, needing_memory
 from veilbench.models.revision import ModelUnavailable
+from veilbench.models.training_settings import Training
 
 if TYPE_CHECKING:
     from veilbench.models.frozen import FrozenClassifier
@@ -34,7 +36,7 @@ def model_scorer(
 ) -> Scorer:
     from veilbench.models.classifier import Classifier, load_classifier
 
-    if train and protocol.training_sets and train.set_name not in protocol.training_sets:
+    if train and _is_left_for_later(protocol, train):
         raise _left_for_later(context, train)
     settings, labels = protocol.training, context.options.toxic_labels
     if (
@@ -70,6 +72,39 @@ def count_pieces(source: str, revision: str, words: Sequence[str]) -> list[int]:
     from veilbench.models.pieces import pieces_per_word
 
     return pieces_per_word(source, revision, words)
+
+
+def plan_training(
+    context: Context,
+    source: str,
+    revision: str,
+    protocol: Protocol,
+    signature: str,
+    train: Labelled,
+    validation: Labelled | None,
+) -> None:
+    assert context.planned is not None
+    settings = protocol.training
+    if not settings or protocol.frozen or _is_left_for_later(protocol, train):
+        return
+    if not has_weights(signature):
+        data = train.texts, len(validation.ids) if validation else 0
+        measure = partial(_seconds, source, revision, settings)
+        context.planned[signature] = Planned(
+            public_name(source), settings, train.name, len(train.ids), data, measure
+        )
+
+
+def _seconds(
+    source: str, revision: str, settings: Training, runs: Sequence[tuple[Sequence[str], int]]
+) -> float:
+    from veilbench.models.fine_tuning import seconds_to_fine_tune
+
+    return seconds_to_fine_tune(source, revision, settings, runs)
+
+
+def _is_left_for_later(protocol: Protocol, train: Labelled) -> bool:
+    return bool(protocol.training_sets) and train.set_name not in protocol.training_sets
 
 
 def _left_for_later(context: Context, train: Labelled) -> NotRun:

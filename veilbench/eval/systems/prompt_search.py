@@ -1,21 +1,16 @@
 """The homoglyph paper's search for examples: drawn from `prompt`, scored on `tuning`."""
 
-from collections.abc import Callable
 from statistics import fmean
 from typing import NamedTuple
 
 from veilbench.eval.context import Context
 from veilbench.eval.systems.llms import sample
+from veilbench.eval.systems.prompts import Prompter
 from veilbench.eval.text_metrics import word_cosine
 from veilbench.models.generation.chat import Reply
 from veilbench.models.generation.llm import LLM
-from veilbench.restoration.llm.homoglyphs import direct_prompt, indirect_prompt
-from veilbench.restoration.llm.rewriting import Examples, Prompt, rewrite
+from veilbench.restoration.llm.rewriting import Examples, rewrite
 
-STRATEGIES: dict[str, Callable[[str, Examples], Prompt]] = {
-    "indirect": indirect_prompt,
-    "direct": direct_prompt,
-}
 EXAMPLE_COUNTS = (1, 3, 5, 10)
 
 
@@ -40,7 +35,7 @@ def search_size(context: Context) -> SearchSize:
     return SearchSize(2, min(available, max(1, limit // 4)), is_full=False)
 
 
-def search_prompts(context: Context, llm: LLM, strategy: str) -> list[Trial]:
+def search_prompts(context: Context, llm: LLM, prompter: Prompter) -> list[Trial]:
     """One trial for each batch and number of examples. A repeat costs nothing: it is recorded."""
     size = search_size(context)
     pool = sample(context.rows("augmented", "prompt"), None)
@@ -53,7 +48,7 @@ def search_prompts(context: Context, llm: LLM, strategy: str) -> list[Trial]:
         for count in EXAMPLE_COUNTS
         if start + count <= len(pairs)
     ]
-    prompt_for, texts = STRATEGIES[strategy], tuning["text"]
+    prompt_for, texts = prompter.prompt_for, tuning["text"]
     # All at once, so that the whole cost is announced before any of it is spent.
     replies = rewrite(llm, [prompt_for(text, shown) for _, shown in candidates for text in texts])
     trials = []
@@ -65,5 +60,5 @@ def search_prompts(context: Context, llm: LLM, strategy: str) -> list[Trial]:
     return trials
 
 
-def best_trial(context: Context, llm: LLM, strategy: str) -> Trial:
-    return max(search_prompts(context, llm, strategy), key=lambda trial: trial.cosine)
+def best_trial(context: Context, llm: LLM, prompter: Prompter) -> Trial:
+    return max(search_prompts(context, llm, prompter), key=lambda trial: trial.cosine)

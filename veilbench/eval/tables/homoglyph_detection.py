@@ -10,6 +10,7 @@ import numpy as np
 
 from veilbench.eval.context import Context
 from veilbench.eval.labelled import Labelled
+from veilbench.eval.own_prompts import HOMOGLYPH_TASKS
 from veilbench.eval.ranking import Ranking
 from veilbench.eval.systems.answers import Answers
 from veilbench.eval.systems.detectors import Detector
@@ -131,9 +132,12 @@ def _cross_validated(context: Context, detector: Detector, rows: Labelled) -> An
     for fold in range(FOLDS):
         train = rows.without_fold(folds.tolist(), fold)
         [part] = detector.answer(context, [rows.take(np.flatnonzero(folds == fold))], train)
-        if part.flagged is None:
-            return replace(part, rows=rows)
-        parts.append(part.flagged)
+        if part.flagged is not None:
+            parts.append(part.flagged)
+        elif context.planned is None:  # A rehearsal has to meet every fold.
+            break
+    if len(parts) < FOLDS:
+        return replace(part, rows=rows, flagged=None)
     back = np.argsort(np.argsort(folds, kind="stable"))
     flagged = [np.concatenate(seed)[back] for seed in zip(*parts, strict=True)]
     return replace(part, rows=rows, flagged=flagged, fields={**part.fields, "note": detector.note})
@@ -154,6 +158,7 @@ def _table(*, folds: bool, llms: bool) -> Table:
         headline=("f1",),
         draw=bar_chart("f1"),
         takes=takes.union(TRAINING if folds else (), LLMS if llms else ()),
+        llm_tasks=HOMOGLYPH_TASKS if llms else (),
         ranking=Ranking("rows", apart=("Original",)),
     )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from veilbench.eval.context import Context
+from veilbench.eval.own_prompts import HOMOGLYPH_TASKS
 from veilbench.eval.systems.llms import sample
 from veilbench.eval.systems.normalisers import by_llms
 from veilbench.eval.tables.table import ANNOTATED, LLMS, Table
@@ -52,4 +53,5 @@ APPENDIX_5 = Table(
     "oth_homoglyph",
     _compute,
     takes=LLMS | ANNOTATED,
+    llm_tasks=HOMOGLYPH_TASKS,
 )

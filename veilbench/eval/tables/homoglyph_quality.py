@@ -7,10 +7,10 @@ from typing import NamedTuple
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import mean
 from veilbench.eval.options import command
+from veilbench.eval.own_prompts import HOMOGLYPH_TASKS
 from veilbench.eval.ranking import Ranking
 from veilbench.eval.systems.llms import HOMOGLYPH_LLMS, sample
 from veilbench.eval.systems.normalisers import Normalised, by_llms, by_methods
-from veilbench.eval.systems.prompt_search import STRATEGIES
 from veilbench.eval.tables.table import ANNOTATED, LLMS, RESTORERS, Table
 from veilbench.eval.text_metrics import character_distance, word_cosine, word_distance
 from veilbench.results.cells import Cell, cell, joined
@@ -22,7 +22,7 @@ _METRICS = {
 }
 _PAPER_ROWS = (
     *("None", "Unidecode", "cyrtranslit", "NFC", "NFKD"),
-    *(f"{known.name} {strategy}" for known in HOMOGLYPH_LLMS for strategy in STRATEGIES),
+    *(f"{known.name} {strategy}" for known in HOMOGLYPH_LLMS for strategy in HOMOGLYPH_TASKS),
 )
 _ANNOTATED = ("--annotated", "FILE")
 _OWN_ROWS = "your own rows, not the paper's 700"
@@ -105,6 +105,7 @@ TABLE_1 = Table(
         _on_test_split, _Measure(_COSINE, (0.64, 0.78, 0.77, 0.64, 0.62, 0.91, 0.96, 0.81, 0.89))
     ),
     takes=RESTORERS | LLMS,
+    llm_tasks=HOMOGLYPH_TASKS,
     ranking=_RANKING,
 )
 TABLE_2 = Table(
@@ -115,6 +116,7 @@ TABLE_2 = Table(
         _on_annotated, _Measure(_COSINE, (0.53, 0.69, 0.69, 0.52, 0.53, 0.75, 0.89, 0.57, 0.65))
     ),
     takes=RESTORERS | LLMS | ANNOTATED,
+    llm_tasks=HOMOGLYPH_TASKS,
     needs_annotated=True,
     ranking=_RANKING,
 )
@@ -127,6 +129,7 @@ TABLE_5 = Table(
         _Measure(_DISTANCES, (6.20, 4.04, 3.93, 6.46, 6.59, 2.10, 1.03, 4.33, 2.73)),
     ),
     takes=RESTORERS | LLMS,
+    llm_tasks=HOMOGLYPH_TASKS,
     ranking=_RANKING,
 )
 TABLE_6 = Table(
@@ -138,6 +141,7 @@ TABLE_6 = Table(
         _Measure(_DISTANCES, (10.69, 6.95, 6.95, 10.73, 10.80, 7.08, 3.44, 12.96, 10.59)),
     ),
     takes=RESTORERS | LLMS | ANNOTATED,
+    llm_tasks=HOMOGLYPH_TASKS,
     needs_annotated=True,
     ranking=_RANKING,
 )

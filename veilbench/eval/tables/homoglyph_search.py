@@ -6,6 +6,7 @@ from statistics import fmean, pstdev
 from typing import Any
 
 from veilbench.eval.context import Context
+from veilbench.eval.own_prompts import HOMOGLYPH_TASKS
 from veilbench.eval.systems.llms import (
     HOMOGLYPH_LLMS,
     is_paper_llm,
@@ -15,10 +16,10 @@ from veilbench.eval.systems.llms import (
 )
 from veilbench.eval.systems.prompt_search import (
     EXAMPLE_COUNTS,
-    STRATEGIES,
     search_prompts,
     search_size,
 )
+from veilbench.eval.systems.prompts import prompter_for
 from veilbench.eval.tables.table import LLMS, Table
 from veilbench.eval.text_metrics import word_cosine
 from veilbench.models.generation.llm import LLM
@@ -36,27 +37,29 @@ def _compute(context: Context) -> Iterator[Cell]:
     if context.llm:
         yield from _searched(context, context.llm)
     absent = llms_not_run(context.llm, HOMOGLYPH_LLMS)
-    for known, strategy, count in product(absent, STRATEGIES, EXAMPLE_COUNTS):
+    for known, strategy, count in product(absent, HOMOGLYPH_TASKS, EXAMPLE_COUNTS):
         fields = known.not_run(context.table)
         yield cell(f"{known.name} {strategy}", f"k = {count}", _MEAN, None, **fields)
 
 
 def _searched(context: Context, llm: LLM) -> Iterator[Cell]:
     name, size = llm_name(llm, HOMOGLYPH_LLMS), search_size(context)
-    for strategy in STRATEGIES:
-        trials = search_prompts(context, llm, strategy)
+    for strategy in HOMOGLYPH_TASKS:
+        row = f"{name} {strategy}"
+        prompter = prompter_for(context, strategy, row)
+        trials = search_prompts(context, llm, prompter)
         for count in dict.fromkeys(len(trial.examples) for trial in trials):
             own = [trial for trial in trials if len(trial.examples) == count]
             fields = llm_fields(
                 llm,
+                prompter,
                 [reply for trial in own for reply in trial.replies],
                 as_in_paper=size.is_full and is_paper_llm(llm, HOMOGLYPH_LLMS),
                 note=f"{len(own)} batches on {size.rows:,} rows",
             )
             cosines = [trial.cosine for trial in own]
             for metric, score in (_MEAN, fmean(cosines)), (_SPREAD, pstdev(cosines)):
-                row, column = f"{name} {strategy}", f"k = {count}"
-                yield cell(row, column, metric, score, rows=size.rows, **fields)
+                yield cell(row, f"k = {count}", metric, score, rows=size.rows, **fields)
 
 
 def _draw(cells: Sequence[Cell], figure: Any) -> None:
@@ -84,4 +87,5 @@ FIGURE_2 = Table(
     headline=(_MEAN,),
     draw=_draw,
     takes=LLMS,
+    llm_tasks=HOMOGLYPH_TASKS,
 )

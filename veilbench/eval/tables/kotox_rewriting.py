@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 from veilbench.eval.context import Context
 from veilbench.eval.metrics import average
+from veilbench.eval.own_prompts import DEOBFUSCATION, SANITISATION
 from veilbench.eval.ranking import Ranking
-from veilbench.eval.systems.korean_rewrites import SETTINGS, Task, attempts
+from veilbench.eval.systems.korean_rewrites import SETTINGS, Task, attempts, plan_lora
 from veilbench.eval.systems.llms import (
     KOTOX_LLMS,
     is_paper_llm,
@@ -16,6 +17,7 @@ from veilbench.eval.systems.llms import (
     llms_not_run,
     sample,
 )
+from veilbench.eval.systems.prompts import prompter_for
 from veilbench.eval.systems.restorers import restorers
 from veilbench.eval.tables.rewrite_scores import (
     Metric,
@@ -25,7 +27,6 @@ from veilbench.eval.tables.rewrite_scores import (
 )
 from veilbench.eval.tables.table import LLMS, RESTORERS, Table
 from veilbench.models.generation.llm import LLM
-from veilbench.restoration.llm.korean import deobfuscation_prompt, sanitisation_prompt
 from veilbench.results.cells import Cell, cell, joined
 
 _Figures: TypeAlias = Mapping[str, Mapping[str, Sequence[float]]]
@@ -94,7 +95,10 @@ class _Scoring(NamedTuple):
 
 
 def _compute(task: Task, figures: _Figures, context: Context) -> Iterator[Cell]:
-    is_sanitisation = task.prompt_for is sanitisation_prompt
+    if context.planned is not None:
+        context.planned |= plan_lora(context, task)
+        return
+    is_sanitisation = task.name == SANITISATION
     metrics = [*similarity_metrics(context)]
     if is_sanitisation:
         metrics += toxicity_metrics(context, task.config)
@@ -121,16 +125,19 @@ def _by_llm(context: Context, llm: LLM, task: Task, scoring: _Scoring) -> Iterat
     chosen = sample(test, context.generated_rows)
     size = len(chosen["id"])
     sampled = f"{size} of {len(test)} rows" if size < len(test) else ""
-    for attempt in attempts(context, llm, task, chosen[task.source]):
+    column = llm_name(llm, KOTOX_LLMS)
+    prompter = prompter_for(context, task.name, column)
+    for attempt in attempts(context, llm, task, prompter, chosen[task.source]):
         fields = llm_fields(
             llm,
+            prompter,
             [reply for run in attempt.runs for reply in run],
             as_in_paper=attempt.as_in_paper and not sampled and is_paper_llm(llm, KOTOX_LLMS),
             note=joined(sampled, attempt.note),
             signature=attempt.signature,
         )
         runs = [[reply.usable_text for reply in run] for run in attempt.runs]
-        yield from scoring.cells(attempt.setting, llm_name(llm, KOTOX_LLMS), runs, chosen, **fields)
+        yield from scoring.cells(attempt.setting, column, runs, chosen, **fields)
 
 
 _WHOSE = {"paper": "the authors' text", "total": "our own text"}
@@ -141,19 +148,20 @@ _ABOUT_SCORES = (
 
 
 def _deobfuscation(config: str) -> Table:
-    task = Task(config, "neutral_obfuscated", deobfuscation_prompt)
+    task = Task(DEOBFUSCATION, config, "neutral_obfuscated")
     return Table(
         f"Deobfuscation of neutral Korean, on {_WHOSE[config]}",
         _ABOUT_SCORES,
         "kotox",
         partial(_compute, task, _DEOBFUSCATION),
         takes=_TAKES,
+        llm_tasks=(task.name,),
         ranking=_RANKING,
     )
 
 
 def _sanitisation(config: str) -> Table:
-    task = Task(config, "toxic_obfuscated", sanitisation_prompt)
+    task = Task(SANITISATION, config, "toxic_obfuscated")
     return Table(
         f"Sanitisation of toxic Korean, on {_WHOSE[config]}",
         f"{_ABOUT_SCORES} Toxicity is the named classifier's mean probability, in percent, over "
@@ -162,6 +170,7 @@ def _sanitisation(config: str) -> Table:
         "kotox",
         partial(_compute, task, _SANITISATION),
         takes=_TAKES | {"--model", "--toxic-label"},
+        llm_tasks=(task.name,),
         ranking=_RANKING,
     )
 

@@ -15,7 +15,7 @@ CLASSIFIERS = frozenset({"--classifier", "--model", "--toxic-label"})
 TRAINING = frozenset({"--epochs", "--seed", "--trained-on"})
 RESTORERS = frozenset({"--method"})
 RECIPES = frozenset({"--recipe"})
-LLMS = frozenset({"--llm", "--generated-rows"})
+LLMS = frozenset({"--llm", "--generated-rows", "--prompt"})
 ANNOTATED = frozenset({"--annotated"})
 
 
@@ -37,6 +37,8 @@ class Table:
     """The options that it uses. One that no chosen table takes is refused."""
     languages: tuple[str, ...] = ()
     """The languages of the recipes that it takes."""
+    llm_tasks: tuple[str, ...] = ()
+    """What it asks an LLM to do, as `--prompt` names it."""
     needs_annotated: bool = False
     """Whether it has no rows, and so no use for any other option, without `--annotated`."""
     ranking: Ranking | None = None

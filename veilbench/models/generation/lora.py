@@ -3,11 +3,13 @@
 import gc
 import json
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
 from shutil import rmtree
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from veilbench.atomic import write_text
@@ -15,9 +17,11 @@ from veilbench.errors import VeilbenchError, require_extra
 from veilbench.models.generation.chat import Message
 from veilbench.models.generation.llm import LLM
 from veilbench.models.memory import needing_memory
+from veilbench.models.training_settings import steps_worth
 
 FORMAT = 1
 _IGNORED = -100
+_SUMMARY = "run.json"
 _SHORT_OF_MEMORY = ("cuda",)
 """Where activations are computed again in the backward pass, rather than kept."""
 Chats = Sequence[Sequence[Message]]
@@ -57,13 +61,12 @@ def train_lora(
     """
     if llm.endpoint:
         raise VeilbenchError("LoRA needs a local model. Leave out --endpoint.")
-    recipe = json.dumps([llm.revision, asdict(settings), train, validation])
-    folder = adapters / sha256(recipe.encode()).hexdigest()[:16]
-    summary = folder / "run.json"
-    if not summary.exists():
+    folder = lora_folder(llm, train, validation, settings, adapters)
+    summary = folder / _SUMMARY
+    if not is_trained(folder):
         if llm.offline:
             raise VeilbenchError(f"{folder} holds no adapter. Run without --offline to train it.")
-        require_extra("llm", "LoRA", "torch", "transformers", "peft", "accelerate")
+        _require_libraries()
         with needing_memory("LoRA"):
             outcome = _train(llm, train, validation, settings, folder)
         gc.collect()  # The trainer's reference cycles would keep the model in memory.
@@ -77,6 +80,57 @@ def train_lora(
             "Upgrade veilbench, or remove its folder to train again."
         )
     return LoraRun(folder / "adapter", saved["validation_losses"], saved["left_out"])
+
+
+def lora_folder(
+    llm: LLM, train: Chats, validation: Chats, settings: LoraSettings, adapters: Path
+) -> Path:
+    recipe = json.dumps([llm.revision, asdict(settings), train, validation])
+    return adapters / sha256(recipe.encode()).hexdigest()[:16]
+
+
+def is_trained(folder: Path) -> bool:
+    return (folder / _SUMMARY).exists()
+
+
+@needing_memory("LoRA")
+def seconds_to_train(
+    llm: LLM, settings: LoraSettings, runs: Sequence[tuple[Chats, Chats]]
+) -> float:
+    """An estimate for all the runs, from the second of two steps on this device."""
+    _require_libraries()
+    import torch
+    import transformers
+
+    ends = []
+
+    def note_the_time(*_: Any, **__: Any) -> None:
+        torch.get_device_module(trainer.model.device.type).synchronize()
+        ends.append(time.perf_counter())
+
+    with TemporaryDirectory() as scratch:
+        chats = [chat for train, _ in runs for chat in train[:200]]
+        trainer = _trainer(llm, chats, chats, settings, Path(scratch))
+        rows, size = sorted(trainer.train_dataset, key=_length), settings.batch_size
+        # A batch is as wide as its longest row.
+        trainer.train_dataset = [rows[len(rows) * size // (size + 1)]] * size
+        trainer.args.num_train_epochs = 2
+        trainer.args.eval_strategy = trainer.args.save_strategy = "no"
+        trainer.remove_callback(transformers.ProgressCallback)
+        clock = transformers.TrainerCallback()
+        clock.on_step_end = note_the_time
+        trainer.add_callback(clock)
+        trainer.train()
+    steps = sum(steps_worth(*map(len, run), size) for run in runs)
+    return (ends[1] - ends[0]) * steps * settings.epochs
+
+
+def _length(row: dict[str, list[int]]) -> int:
+    return len(row["labels"])
+
+
+def _require_libraries() -> None:
+    require_extra("llm", "LoRA", "torch", "transformers", "peft", "accelerate")
 
 
 def answer_only_example(tokenizer: Any, chat: Sequence[Message]) -> dict[str, list[int]]:

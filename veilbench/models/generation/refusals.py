@@ -14,7 +14,7 @@ _REMEDIES = {
 _REFUSAL_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
 _blames_the_text = re.compile(r"moderation|flagged|content.(?:policy|filter)", re.I).search
 _says_retired = re.compile(r"deprecated|decommissioned|retired", re.I).search
-_OPENAI_RETIREMENTS = {"gpt-4o-mini": "14 January 2027", "gpt-4.1": "14 January 2027"}
+OPENAI_RETIREMENTS = {"gpt-4o-mini": "14 January 2027", "gpt-4.1": "14 January 2027"}
 
 
 def refuses_the_text(status: int, code: str | None, answer: str) -> bool:
@@ -24,7 +24,7 @@ def refuses_the_text(status: int, code: str | None, answer: str) -> bool:
 
 def remedy_for(status: int, code: str | None, answer: str, model: str) -> str | None:
     """What to do about an error that every request would get, or None for any other."""
-    date = _OPENAI_RETIREMENTS.get(re.sub(r"^openai/|-\d{4}-\d\d-\d\d$", "", model))
+    date = OPENAI_RETIREMENTS.get(re.sub(r"^openai/|-\d{4}-\d\d-\d\d$", "", model))
     gone = status in (404, 410) or code == "model_decommissioned"
     if gone and (status == 410 or _says_retired(answer) or (date and code == "model_not_found")):
         when = f" (OpenAI's date for it is {date})" if date else ""

@@ -29,9 +29,9 @@ def direct_prompt(text: str, examples: Examples = DEFAULT_EXAMPLES) -> Prompt:
     return Prompt(instructions, examples, text, keeps_ascii=True, already_clean=text.isascii())
 
 
-def indirect_prompt(text: str, examples: Examples = DEFAULT_EXAMPLES) -> Prompt:
+def indirect_prompt(text: str, examples: Examples = DEFAULT_EXAMPLES, blank: str = "") -> Prompt:
     """The model sees a blank for each non-ASCII character but emoji, and fills it from context."""
-    blank = BLANKS["_" in text or any("_" in disguised for disguised, _ in examples)]
+    blank = blank or BLANKS["_" in text or any("_" in disguised for disguised, _ in examples)]
     masked, blanks = _NON_LATIN.subn(blank, text)
     return Prompt(
         f"In the text, each {blank} marks a missing character. Fill in the words. {_KEEP}",

@@ -1,19 +1,23 @@
 """Ask a model to rewrite texts, and judge what it sends back.
 
 A text travels as a JSON string in a turn of its own. No quote, line break or chat marker in it can
-end it early, so it cannot pass for part of the instructions.
+end it early, so it cannot pass for part of the instructions. In a user's own wording it travels
+bare, with only its chat markers broken.
 """
 
 import json
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from veilbench.models.generation.chat import Message, Reply, Request
 from veilbench.models.generation.llm import LLM
+
+if TYPE_CHECKING:
+    from veilbench.restoration.llm.wording import Wording
 
 MAX_CHARACTERS = 2000
 
@@ -26,6 +30,7 @@ _FORMAT = (
 )
 # How chat templates' special tokens begin: <|im_end|>, </s>, <end_of_turn>, [INST], [|user|].
 _CHAT_MARKER = re.compile(r"<(?!user>|url>)(?=[|｜/A-Za-z])|\[(?=[|/A-Z])")
+_WORD_JOINER = "\u2060"
 _CODE_FENCE = re.compile(r"```\w*\s*(.*)```", re.DOTALL)
 _REFUSAL = re.compile(
     r"\bI(?: can(?:no|['’])t| won['’]t| will not|(?: am|['’]m) (?:unable|not able) to)"
@@ -46,9 +51,17 @@ class Prompt(NamedTuple):
     """Whether a true rewriting leaves the text's plain letters and digits as they are."""
     already_clean: bool = False
     """Whether the task has nothing to change, so that no request is needed."""
+    wording: "Wording | None" = None
+    """The user's, in place of `instructions` and of our format."""
 
     def chat(self, answer: str | None = None) -> list[Message]:
         """With `answer`, the whole exchange, to train on."""
+        if self.wording:
+            examples = [(_as_plain(text), _as_plain(plain)) for text, plain in self.examples]
+            turns = self.wording.chat(_as_plain(self.text), examples)
+            if answer is not None:
+                turns.append({"role": "assistant", "content": _as_plain(answer)})
+            return turns
         messages: list[Message] = [{"role": "system", "content": f"{self.instructions} {_FORMAT}"}]
         for text, rewritten in (*self.examples, (self.text, answer)):
             messages.append({"role": "user", "content": _as_data(text)})
@@ -81,11 +94,18 @@ def _as_data(text: str) -> str:
     return _CHAT_MARKER.sub(lambda marker: f"\\u{ord(marker[0]):04x}", encoded)
 
 
+def _as_plain(text: str) -> str:
+    """An invisible character after its bracket keeps a marker from being read as one token."""
+    return _CHAT_MARKER.sub(rf"\g<0>{_WORD_JOINER}", text.strip().encode(errors="replace").decode())
+
+
 def _judge(prompt: Prompt, reply: Reply) -> Reply:
     if reply.status not in ("ok", "cut off"):
         return reply
     source = prompt.text.strip()
     answer = _unwrap(reply.text, source)
+    if answer and prompt.wording and _WORD_JOINER not in source:
+        answer = answer.replace(_WORD_JOINER, "")
     # A text may itself say "I can't help it".
     if _REFUSAL.search(reply.text) and fuzz.ratio(answer or "", source) < 60:
         return Reply(reply.text, "refused")
