@@ -7,9 +7,10 @@ from pkgutil import resolve_name
 from veilbench.atomic import clear_scratch, scratch_folder
 from veilbench.cli.build import add_sources_argument
 from veilbench.errors import VeilbenchError
+from veilbench.languages.records import LANGUAGES
 
 _FITTERS = {
-    "en": "english:fit_english",
+    **{code: "latin:fit" for code, record in LANGUAGES.items() if record.script == "Latin"},
     "homoglyph": "homoglyphs:fit",
     "ko": "korean:fit_korean",
 }

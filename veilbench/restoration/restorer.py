@@ -10,6 +10,7 @@ from threading import RLock
 from typing import NamedTuple
 
 from veilbench.errors import VeilbenchError, checked_share, unknown_name
+from veilbench.languages.records import LANGUAGES
 from veilbench.restoration.composition import in_sequence, until_stable
 from veilbench.restoration.engine import Engine, Options, Restored
 from veilbench.restoration.kept_terms import KeptTerms
@@ -25,7 +26,11 @@ class Entry(NamedTuple):
 
 
 ENGINES = {
-    "en": Entry("English", "unfitted:load_engine"),
+    **{
+        code: Entry(record.name, "latin.restorer:load_engine")
+        for code, record in LANGUAGES.items()
+        if record.script == "Latin"
+    },
     "ko": Entry("Korean", "unfitted:load_engine"),
     "homoglyph": Entry(
         "only look-alike characters, in English words", "homoglyph.restorer:load_engine"

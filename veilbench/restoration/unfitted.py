@@ -4,8 +4,6 @@ from veilbench.restoration.engine import Engine, Options, Restored
 
 
 def load_engine(language: str, options: Options) -> Engine:
-    if language == "ko":
-        from veilbench.restoration.korean.restorer import restore_korean as restore
-    else:
-        from veilbench.restoration.english.restorer import restore_english as restore
+    from veilbench.restoration.korean.restorer import restore_korean as restore
+
     return lambda text: Restored(*restore(text))

@@ -24,5 +24,9 @@ def read_word_costs(language: str) -> dict[str, float]:
 
 
 @cache
+def word_costs(language: str) -> dict[str, float]:
+    return read_word_costs(language)
+
+
 def english_costs() -> dict[str, float]:
-    return read_word_costs("en")
+    return word_costs("en")

@@ -8,8 +8,9 @@ from typing import Any
 from symspellpy import SymSpell, Verbosity
 
 from veilbench.eval.systems.restorers import Peer
-from veilbench.restoration.english.vocabulary import DICTIONARY_FILE, PAIRS_FILE
 
+DICTIONARY_FILE = "frequency_dictionary_en_82_765.txt"
+PAIRS_FILE = "frequency_bigramdictionary_en_243_342.txt"
 _DISTANCE = 2
 _WORD = re.compile(r"[\w@$*#']*[A-Za-z][\w@$*#']*")
 
