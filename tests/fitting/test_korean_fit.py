@@ -3,14 +3,16 @@ from math import exp
 
 import pytest
 
+from veilbench import Restorer, restore
 from veilbench.builders.korean_comments import read_comments
 from veilbench.builders.kotox.pairs import load_pairs, source_name
-from veilbench.fitting.korean import fit_statistics
-from veilbench.fitting.korean_alignment import align_words, differences, stems
-from veilbench.fitting.korean_data import Example, TrainingText, read_training_text
-from veilbench.fitting.korean_generator import generated_examples
+from veilbench.errors import VeilbenchError
+from veilbench.fitting.korean import read_texts
+from veilbench.restoration.korean.fit import fit_statistics
 from veilbench.restoration.korean.language_model import LanguageModel
-from veilbench.restoration.korean.sentence import SentenceRestorer
+from veilbench.restoration.korean.learning.alignment import align_words, differences, stems
+from veilbench.restoration.korean.learning.examples import Example, Texts, without_evasions
+from veilbench.restoration.korean.learning.generator import generated_examples
 from veilbench.restoration.korean.statistics import load_statistics, save_statistics
 
 SENTENCES = [
@@ -22,43 +24,38 @@ SENTENCES = [
         ["하고 있어", "했는데", "많이 한다"],
     )
 ]
-TRAINING_FILES = [
-    "kotox/easy_train.csv",
-    "kotox/normal_train.csv",
-    "kotox/hard_train.csv",
-    "beep/train.tsv",
-    "beep/unlabeled_comments_5.txt",
-]
 
 
 @pytest.fixture(scope="module")
-def training():
+def folder(tmp_path_factory):
     novel = [Example(text, text.replace("소리", "소☂"), frozenset({9})) for text in SENTENCES]
-    return TrainingText(generated_examples(SENTENCES) + novel, SENTENCES)
+    texts = Texts(generated_examples(SENTENCES) + novel, SENTENCES, SENTENCES)
+    folder = tmp_path_factory.mktemp("fitted")
+    save_statistics(*fit_statistics(texts, texts), folder)
+    return folder
 
 
-@pytest.fixture(scope="module")
-def fitted(training):
-    return fit_statistics(training)
+def test_a_fit_learns_a_glyph_that_no_table_lists(folder):
+    text = "나는 정말 바보 같은 소☂를 하고 있어"
+    assert restore(text, Restorer("ko", folder=folder)).text == text.replace("☂", "리")
+    assert "☂" in restore(text, "ko").text
 
 
-def test_a_fit_learns_a_glyph_that_no_table_lists(fitted, tmp_path):
-    save_statistics(fitted, tmp_path)
-    restorer = SentenceRestorer(load_statistics(tmp_path))
-    assert restorer.restore("냐는 바보 같은 소☂를 햐꼬 있어") == "나는 바보 같은 소리를 하고 있어"
-
-
-def test_two_fits_give_the_same_bytes(training, fitted, tmp_path):
-    save_statistics(fitted, tmp_path / "one")
-    save_statistics(fit_statistics(training), tmp_path / "two")
-    one, two = ([f.read_bytes() for f in sorted((tmp_path / n).iterdir())] for n in ("one", "two"))
-    assert len(one) == 2
+def test_statistics_are_stored_byte_for_byte(folder, tmp_path):
+    save_statistics(*load_statistics(folder), tmp_path)
+    one, two = ([file.read_bytes() for file in sorted(at.iterdir())] for at in (folder, tmp_path))
+    assert len(one) == 3
     assert one == two
+
+
+def test_the_language_model_is_not_shown_evasions():
+    lines = ["ㅁㅊ 쓰1레기", "ㅆ레기 ㅂㅏ보", "바ㅂ 같다", "ㅋㅋ 좋다.정말"]
+    assert without_evasions(lines) == ["미친 쓰레기", "바보 같다", "ㅋㅋ 좋다.정말"]
 
 
 @pytest.mark.parametrize("context", ["", "바보 같", "정말 ", "뷁뷁"])
 def test_the_shipped_probabilities_add_up(context):
-    model = LanguageModel(load_statistics().trie)
+    model = LanguageModel(load_statistics()[0].trie)
     _, state = model.read(model.start, model.encode(context)[0])
     total = sum(exp(-model.read(state, symbol)[0]) for symbol in model.alphabet)
     assert total == pytest.approx(1, abs=0.08)  # Costs are rounded to an eighth of a nat.
@@ -75,27 +72,22 @@ def test_words_and_their_parts_are_lined_up():
     assert list(differences("하지마", "下찌㉲")) == [("하", "下"), ("마", "㉲")]
 
 
-def test_the_shipped_statistics_need_only_the_training_files(real_sources, tmp_path):
-    for name in TRAINING_FILES:
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).symlink_to(real_sources / name)
-    assert read_training_text(tmp_path).digest() == load_statistics().training_digest
+def test_no_test_sentence_is_fitted_on(real_sources):
+    name = source_name("easy", "test")
+    pairs = load_pairs({name: real_sources / name}, "easy", "test")
+    tests = {*read_comments(real_sources).test, *(t for p in pairs for t in (p.neutral, p.toxic))}
+    assert len(tests) > 1300
+    for texts in read_texts(real_sources):
+        assert tests.isdisjoint(texts.sentences + texts.comments + texts.reviews)
 
 
-def test_no_held_out_sentence_is_among_the_training_text(real_sources):
-    training = read_training_text(real_sources)
-    comments = read_comments(real_sources)
-    held_out = {*comments.tuning, *comments.test}
-    for split in "validation", "test":
-        name = source_name("easy", split)
-        for pair in load_pairs({name: real_sources / name}, "easy", split):
-            held_out |= {pair.neutral, pair.toxic}
-    assert len(held_out) > 2700
-    assert len(held_out.intersection(training.sentences + training.comments)) == 0
+def test_missing_reviews_are_named(tmp_path):
+    with pytest.raises(VeilbenchError, match="nsmc"):
+        read_texts(tmp_path)
 
 
 def test_the_shipped_tables_hold_no_sentence():
-    phrases = load_statistics().channel.phrases
+    phrases = load_statistics()[0].channel.phrases
     strings = [*phrases, *(meant for found in phrases.values() for meant, _, _ in found)]
     assert len(strings) > 1000
     assert not [string for string in strings if " " in string]

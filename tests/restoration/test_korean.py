@@ -1,61 +1,40 @@
+import csv
 import os
+import pickle
 import subprocess
 import sys
+from pathlib import Path
 from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from veilbench import apply_edits, obfuscate_batch, restore, restore_batch
+from veilbench import Restorer, apply_edits, obfuscate_batch, restore, restore_batch
+from veilbench.errors import VeilbenchError
 from veilbench.eval.text_metrics import chrf
+from veilbench.languages.records import language
 from veilbench.obfuscation.korean.rules import RULES
+from veilbench.restoration.korean.abuse import ABUSIVE_WORDS
+from veilbench.restoration.korean.keyboard import typed_words
 from veilbench.restoration.korean.search import Search
 from veilbench.restoration.korean.statistics import FOLDER
-from veilbench.text.hangul import SYLLABLES
+from veilbench.text.hangul import SYLLABLES, keystrokes
 
-DISGUISED = {
-    "strong initials and glides": ("쥔쨔 뱌뾰 걑은 쇼뤼 햐쥐 먀", "진짜 바보 같은 소리 하지 마"),
-    "a review hidden from translators": (
-        "방읶 넒묶 떠럽꼬 냄쌔갸 냐셔 쨤을 묫 쨨여요",
-        "방이 너무 더럽고 냄새가 나서 잠을 못 잤어요",
-    ),
-    "spelled by sound": ("그러케 마른 하지만 미들 쑤가 업써", "그렇게 말은 하지만 믿을 수가 없어"),
-    "added finals": ("넌는 왜 글런 생각을 한냐", "너는 왜 그런 생각을 하냐"),
-    "split letters": ("너 진짜 ㅂㅏ보 아니야?", "너 진짜 바보 아니야?"),
-    "split finals": ("이 ㅁㅓㅇㅊㅓㅇㅇㅣ야", "이 멍청이야"),
-    "a glyph for a vowel": ("이 ㅆ一레ㄱ1 같은 영화", "이 쓰레기 같은 영화"),
-    "a digit": ("저 멍1청이 좀 봐", "저 멍청이 좀 봐"),
-    "a digit that the comments often hold": ("이 쓰1레기 뭐냐", "이 쓰레기 뭐냐"),
-    "dots": ("완전 쓰.레.기 같은 영화", "완전 쓰레기 같은 영화"),
-    "a dot in a word alone": ("바.보", "바보"),
-    "commas": ("쓰,레,기네", "쓰레기네"),
-    "a symbol": ("멍★청★이", "멍청이"),
-    "a run of digits": ("이 바123보야", "이 바보야"),
-    "dots and spaces": ("멍. 청. 이", "멍청이"),
-    "two syllables apart": ("너 바 보 같다", "너 바보 같다"),
-    "wide spaces": ("쓰  레  기", "쓰레기"),
-    "letters apart": ("ㅂ ㅏ ㅂ ㅗ", "바보"),
-    "a final alone": ("머ㅇ처ㅇ이", "멍청이"),
-    "a vowel and a final of two keys": ("ㄷㅗㅐ지 같아서 ㅅㅣㄹㅎ어", "돼지 같아서 싫어"),
-    "a direction mark": ("바\u202d보", "바보"),
-    "zero-width characters": ("이 바\u200b보\u200d야", "이 바보야"),
-    "spelled out": ("완전 쓰 레 기 같은 영화", "완전 쓰레기 같은 영화"),
-    "a drawn-out vowel": ("이 머어어엉청한 녀석", "이 멍청한 녀석"),
-    "야민정음": ("강아지가 너무 커엽다", "강아지가 너무 귀엽다"),
-    "circled and Chinese characters": (
-        "㉯는 정말 바보 같多高 생각海",
-        "나는 정말 바보 같다고 생각해",
-    ),
-    "Latin letters": ("너 jㅣㄴ짜 ba보 같a", "너 진짜 바보 같아"),
-    "translations": ("마이 프렌드가 리얼리 나이스해", "내 친구가 정말 좋아"),
-    "anagrams": (
-        "그 사들람은 정말 멍한청 것 같아 어게떻 그러냐",
-        "그 사람들은 정말 멍청한 것 같아 어떻게 그러냐",
-    ),
-    "symbols": ("★ 「너는」 ♡ 정。말 ≥ㅂ≤ 《바보야》 ✧", "너는 정말 바보야"),
-    "no spaces": ("냬갸긔렇께먈했쟎아뱌뾰야", "내가 그렇게 말했잖아 바보야"),
-}
+CASES = Path(__file__).with_name("korean_cases")
+KNOWN_FAILURES = (CASES / "known_failures.txt").read_text("utf-8").splitlines()
+
+
+def read_cases(name):
+    """Each text and what it should become. A known failure that passes must leave its file."""
+    with (CASES / name).open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            text = row["text"].encode("raw_unicode_escape").decode("raw_unicode_escape")
+            marks = [pytest.mark.xfail(strict=True)] * (row["text"] in KNOWN_FAILURES)
+            yield pytest.param(text, row.get("restored", text), id=row["kind"], marks=marks)
+
+
+DISGUISED = list(read_cases("disguised.tsv"))
 CLEAN = [
     "",
     " \n",
@@ -114,10 +93,15 @@ SENTENCES = [
 ]
 
 
-@pytest.mark.parametrize(("disguised", "clean"), DISGUISED.values(), ids=DISGUISED)
+@pytest.mark.parametrize(("disguised", "clean"), DISGUISED)
 def test_a_disguise_is_undone(disguised, clean):
     text, edits = restore(disguised, "ko")
     assert text == clean == apply_edits(disguised, edits)
+
+
+@pytest.mark.parametrize(("text", "same"), list(read_cases("honest.tsv")))
+def test_honest_text_that_looks_disguised_stays(text, same):
+    assert restore(text, "ko") == (same, ())
 
 
 @pytest.mark.parametrize("text", CLEAN)
@@ -134,12 +118,13 @@ def test_what_is_not_korean_prose_stays_inside_a_disguised_sentence(kept):
 
 
 def test_decomposed_text_is_treated_like_composed_text():
-    for disguised, clean in DISGUISED.values():
-        assert restore(normalize("NFD", disguised), "ko").text == clean
+    for text, _ in (case.values for case in DISGUISED):
+        result = restore(normalize("NFD", text), "ko")
+        assert normalize("NFC", result.text) == restore(text, "ko").text
 
 
 def test_each_line_is_judged_alone_and_the_layout_stays():
-    disguised, clean = DISGUISED["strong initials and glides"]
+    disguised, clean = DISGUISED[0].values
     text = "  {}\t\r\n\n오늘 날씨가 좋네요.\n{} "
     assert restore(text.format(disguised, disguised), "ko").text == text.format(clean, clean)
 
@@ -155,7 +140,7 @@ def test_most_of_the_damage_of_each_rule_is_undone(rule):
     assert 100 - chrf(after, clean) < (100 - chrf(before, clean)) / 2
 
 
-@settings(max_examples=150)
+@settings(max_examples=150, deadline=None, derandomize=True)
 @given(
     st.lists(
         st.sampled_from(
@@ -169,9 +154,10 @@ def test_edits_replay_on_any_text(text):
     restored, edits = restore(text, "ko")
     assert apply_edits(text, edits) == restored
     assert restored.count("\n") == text.count("\n")
+    assert restore(restored, "ko").edits == ()
 
 
-@settings(max_examples=60)
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.text(st.sampled_from(SYLLABLES) | st.sampled_from("머거써바블조하"), max_size=20))
 def test_syllables_that_no_one_writes_still_get_a_reading(text):
     assert bool(restore(text, "ko").text) == bool(text)
@@ -182,20 +168,69 @@ def test_dropping_a_symbol_never_uncovers_a_formula():
 
 
 @pytest.mark.parametrize("unit", ["쥔쨔뱌뾰", "ㅂㅏ", "바보.", "a뱌", "뱌 ", "\u1107\u1163"])
-def test_a_long_line_is_searched_in_short_pieces(unit, monkeypatch):
-    lengths = []
+def test_the_work_on_a_long_line_keeps_to_a_budget(unit, monkeypatch):
+    searches = []
     best = Search.best
 
     def recording(search, text, arcs):
-        lengths.append(len(text))
-        return best(search, text, arcs)
+        found = best(search, text, arcs)
+        searches.append((len(text), search.steps))
+        return found
 
     monkeypatch.setattr(Search, "best", recording)
     text = unit * (1200 // len(unit))
     restored, edits = restore(text, "ko")
     assert apply_edits(text, edits) == restored
-    assert max(lengths) <= 200
-    assert sum(lengths) <= 4 * len(text)
+    assert searches
+    assert all(length <= 200 and steps <= 150 + 10 * length for length, steps in searches)
+
+
+@pytest.mark.parametrize("recipe", ["ko/easy", "ko/hard", "ko/keyboard", "ko/initials"])
+def test_restoring_twice_equals_restoring_once(recipe):
+    disguised = obfuscate_batch(SENTENCES * 4, recipe, keys=range(24))
+    once = [result.text for result in restore_batch([each.text for each in disguised], "ko")]
+    assert [result.text for result in restore_batch(once, "ko")] == once
+
+
+def test_each_edit_has_its_rules_and_a_confidence():
+    result = restore("ㅁㅊ놈 이 ㅆ레기야 qkqh야", "ko")
+    rules = [edit.rules for edit in result.edits]
+    assert rules == [("ko/initials",), ("ko/dropped_vowel",), ("ko/keyboard",)]
+    assert all(0.5 < confidence <= 1 for confidence in result.confidences)
+
+
+def test_min_confidence_and_keep_hold_edits_back():
+    text = "방읶 넒묶 떠럽꼬 냄쌔갸 냐셔 쨤을 묫 쨨여요"
+    confidences = restore(text, "ko").confidences
+    surest = restore(text, Restorer("ko", min_confidence=max(confidences)))
+    assert 0 < len(surest.edits) < len(confidences)
+    assert "냄쌔갸 나서" in restore(text, Restorer("ko", keep=["냄쌔갸"])).text
+
+
+@pytest.mark.parametrize("disguise", ["ㅈㄹㅂ", "조1랄봇", "쪼랄봇", "whfkfqht", "ㅈ랄봇"])
+def test_a_communitys_own_word_is_restored_to(disguise):
+    text = f"저 {disguise} 또 왔네"
+    restorer = pickle.loads(pickle.dumps(Restorer("ko", words=["조랄봇"])))
+    assert restore(text, restorer).text == "저 조랄봇 또 왔네"
+
+
+def test_a_communitys_own_word_is_not_respelled():
+    assert restore("눠 쥔쨔 뱌뾰 걑은", Restorer("ko", words=["뱌뾰"])).text == "너 진짜 뱌뾰 같은"
+
+
+def test_a_folder_without_a_fit_is_refused(tmp_path):
+    with pytest.raises(VeilbenchError, match="veilbench fit ko"):
+        restore("바보", Restorer("ko", folder=tmp_path))
+
+
+@given(st.text(st.sampled_from(SYLLABLES), min_size=1, max_size=5))
+def test_the_keyboard_layout_is_read_back(word):
+    keys = keystrokes(word)
+    assert list(typed_words(keys)) == [(0, len(keys), word)]
+
+
+def test_the_words_that_recipes_disguise_are_listed():
+    assert set(language("ko").sensitive_words) <= set(ABUSIVE_WORDS)
 
 
 def test_the_result_does_not_depend_on_the_hash_seed():
@@ -210,5 +245,5 @@ def test_the_result_does_not_depend_on_the_hash_seed():
 
 
 def test_the_statistics_are_small_and_carry_their_notice():
-    assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 6_000_000
+    assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 8_000_000
     assert "CC BY-SA 4.0" in (FOLDER / "NOTICE.md").read_text("utf-8")

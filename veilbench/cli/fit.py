@@ -12,7 +12,7 @@ from veilbench.languages.records import LANGUAGES
 _FITTERS = {
     **{code: "latin:fit" for code, record in LANGUAGES.items() if record.script == "Latin"},
     "homoglyph": "homoglyphs:fit",
-    "ko": "korean:fit_korean",
+    "ko": "korean:fit",
 }
 """Each restorer's `fit(language, sources, out)`, as `module:name` in `veilbench.fitting`."""
 

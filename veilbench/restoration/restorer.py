@@ -31,7 +31,7 @@ ENGINES = {
         for code, record in LANGUAGES.items()
         if record.script == "Latin"
     },
-    "ko": Entry("Korean", "unfitted:load_engine"),
+    "ko": Entry("Korean", "korean.restorer:load_engine"),
     "homoglyph": Entry(
         "only look-alike characters, in English words", "homoglyph.restorer:load_engine"
     ),

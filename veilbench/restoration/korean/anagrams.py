@@ -4,30 +4,28 @@ import re
 from collections.abc import Iterator
 from math import lgamma
 
-from veilbench.restoration.korean.detector import ANAGRAM
 from veilbench.restoration.korean.language_model import LanguageModel
-from veilbench.restoration.korean.prices import Prices
+from veilbench.restoration.korean.rules import ANAGRAM, Prices
 from veilbench.restoration.korean.search import Arc
 
 # The authors' generator moves punctuation too, but a mark after each syllable is a filler.
 _WORD = re.compile(r"(?<!\S)(?!.([.,?!~])\w\1\w)[가-힣][가-힣ㄱ-ㅣ.,?!~]{2,9}(?!\S)")
 _RUN = re.compile(r"(?<![가-힣])[가-힣]{3,10}(?![가-힣])")
-_DEAREST = 4.0
-_BEAM = 8
-_ORDERS_TRIED = 3
+_BEAM = 5
+_ORDERS_TRIED = 2
 
 
-def anagrams(text: str, prices: Prices, model: LanguageModel) -> Iterator[Arc]:
-    if prices[ANAGRAM] > _DEAREST:
-        return
+def anagrams(text: str, prices: Prices, model: LanguageModel, odd: set[int]) -> Iterator[Arc]:
     spans = {word.span() for pattern in (_WORD, _RUN) for word in pattern.finditer(text)}
     for start, end in sorted(spans):
+        if odd.isdisjoint(range(start, end)):
+            continue
         word = text[start:end]
         # The more orders a word has, the less likely is any one of them.
-        cost = prices[ANAGRAM] + 0.7 * lgamma(max(len(word) - 1, 3)) - 0.5
+        cost = prices[ANAGRAM] + lgamma(max(len(word) - 1, 3))
         for order in _likely_orders(word, model):
             if order != word:
-                yield Arc(start, end, cost, order, respell=True)
+                yield Arc(start, end, cost, order, (ANAGRAM,), True)
 
 
 def _likely_orders(word: str, model: LanguageModel) -> list[str]:

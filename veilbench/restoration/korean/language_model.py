@@ -8,6 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from veilbench.text.hangul import SYLLABLES
+
+ORDER = 5
 END = "\n"
 UNKNOWN = "\0"
 STEPS_PER_NAT = 8
@@ -18,7 +21,9 @@ _CLASSES = str.maketrans(
     dict.fromkeys("23456789", "0")
     | dict.fromkeys("bcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "a")
 )
-_CLASS_COSTS = {"0": 2.0, "a": 2.8, UNKNOWN: 7.0}
+UNKNOWN_COST = 7.0
+_CLASS_COSTS = {"0": 2.0, "a": 2.8, UNKNOWN: UNKNOWN_COST}
+_RARE, _HOPE = 12.5, 0.4
 _BLANKS = re.compile(r"\s")
 
 
@@ -43,55 +48,78 @@ class LanguageModel:
     Searching one long string takes a tenth of the memory of a dictionary, and no time to load.
     """
 
-    UNKNOWN_COST = _CLASS_COSTS[UNKNOWN]
-
     def __init__(self, trie: Trie) -> None:
         first = np.concatenate([[1], 1 + np.cumsum(trie.fanouts, dtype=np.int64)])
         suffixes, successors = _links(trie, first)
-        self.labels = trie.alphabet[trie.labels].astype("<u4").tobytes().decode("utf-32-le")
-        self.first = array("i", first.astype(np.int32).tobytes())
-        self.suffixes = array("i", suffixes.tobytes())
-        self.successors = array("i", successors.tobytes())
-        self.costs = array("f", (trie.costs / np.float32(STEPS_PER_NAT)).tobytes())
-        self.backoffs = array("f", (trie.backoffs / np.float32(STEPS_PER_NAT)).tobytes())
+        labels = trie.alphabet[trie.labels].astype("<u4").tobytes().decode("utf-32-le")
+        self.tables = (
+            labels.find,
+            array("i", first.astype(np.int32).tobytes()),
+            array("f", (trie.costs / np.float32(STEPS_PER_NAT)).tobytes()),
+            array("f", (trie.backoffs / np.float32(STEPS_PER_NAT)).tobytes()),
+            array("i", suffixes.tobytes()),
+            array("i", successors.tobytes()),
+        )
         self.alphabet = frozenset(map(chr, trie.alphabet.tolist()))
-        self.unknown = self.labels.index(UNKNOWN, 1)
+        self._plain = self.alphabet - {*_CLASS_COSTS, END}
         self.encode = lru_cache(1 << 14)(self._encode)
+        alone = {s: self.read(0, s)[0] for s in SYLLABLES if s in self.alphabet}
+        self.common = {syllable: cost for syllable, cost in alone.items() if cost < _RARE}
+        """The syllables that are worth proposing, with their costs out of context."""
+        self.numbers = {chr(code): number for number, code in enumerate(trie.alphabet.tolist())}
+        self.hopes = dict(zip(self.numbers, map(bytes, _hopes(trie, first)), strict=True))
+        """By a symbol and the next one's number: about the least that the next one will cost."""
         self.start = self.read(0, END)[1]
+        self._after_space = self.read(0, " ")[1]
 
     def _encode(self, text: str) -> tuple[str, float]:
         """The symbols of `text`, and the cost of saying which character each stands for."""
+        if self._plain.issuperset(text):
+            return text, 0.0
         symbols = "".join([s if s in self.alphabet else UNKNOWN for s in symbols_of(text)])
         return symbols, sum([_CLASS_COSTS.get(symbol, 0.0) for symbol in symbols])
 
     def read(self, state: int, symbols: str) -> tuple[float, int]:
         """The cost of `symbols` after `state`, and the state that they lead to."""
-        find, first = self.labels.find, self.first
+        find, first, costs, backoffs, suffixes, successors = self.tables
         cost = 0.0
         for symbol in symbols:
             while (node := find(symbol, first[state], first[state + 1])) < 0:
-                cost += self.backoffs[state]
-                state = self.suffixes[state]
-            cost += self.costs[node]
-            state = self.successors[node]
+                cost += backoffs[state]
+                state = suffixes[state]
+            cost += costs[node]
+            state = successors[node]
         return cost, state
 
     def surprises(self, text: str) -> list[float]:
         """The cost of each character of a sentence, and of its end."""
-        state, costs = self.start, []
+        find, first, costs, backoffs, suffixes, successors = self.tables
+        state, surprises = self.start, []
         for symbol in self._encode(text)[0] + END:
-            cost, state = self.read(state, symbol)
-            costs.append(cost + _CLASS_COSTS.get(symbol, 0.0))
-        return costs
+            cost = UNKNOWN_COST if symbol == UNKNOWN else 0.0
+            while (node := find(symbol, first[state], first[state + 1])) < 0:
+                cost += backoffs[state]
+                state = suffixes[state]
+            surprises.append(cost + costs[node])
+            state = successors[node]
+        return surprises
 
-    def cost_after(self, context: str, text: str) -> float:
-        _, state = self.read(0, self._encode(context)[0])
+    def cost_after(self, state: int, text: str, ending: str = "") -> float:
         symbols, spelling_cost = self._encode(text)
-        return spelling_cost + self.read(state, symbols)[0]
+        return spelling_cost + self.read(state, symbols + ending)[0]
 
-    def cost(self, text: str) -> float:
-        symbols, spelling_cost = self._encode(text)
-        return spelling_cost + self.read(self.start, symbols + END)[0]
+    def word_cost(self, word: str) -> float:
+        """The negative log-frequency of `word` between two spaces."""
+        return self.cost_after(self._after_space, word, " ")
+
+
+def _hopes(trie: Trie, first: NDArray[np.int64]) -> NDArray[np.uint8]:
+    """A pair that the model lacks has one cost. More context may make any other pair cheaper."""
+    singles, pairs = slice(1, first[1]), slice(first[1], first[first[1]])
+    steps = trie.backoffs[singles, None].astype(np.int16) + trie.costs[singles]
+    befores = np.repeat(np.arange(len(steps)), trie.fanouts[singles])
+    steps[befores, trie.labels[pairs]] = trie.costs[pairs] * _HOPE
+    return np.asarray(steps.clip(0) // STEPS_PER_NAT, np.uint8)
 
 
 def _links(trie: Trie, first: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Mapping
-from functools import cache
 from io import BytesIO
+from lzma import LZMAError
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
-from zipfile import ZIP_LZMA, ZipFile, ZipInfo
+from zipfile import ZIP_LZMA, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
-from veilbench.atomic import replacing_file
+from veilbench.atomic import replacing_file, write_text
+from veilbench.errors import VeilbenchError
 from veilbench.restoration.korean.language_model import Trie
 
 FOLDER = Path(__file__).with_name("data")
@@ -45,30 +46,40 @@ class Statistics(NamedTuple):
     trie: Trie
     channel: Channel
     detector: DetectorWeights
-    training_digest: str
-    """Identifies the text that all of this was fitted on."""
 
 
-def save_statistics(statistics: Statistics, folder: Path) -> None:
+class Weights(NamedTuple):
+    """`prices` is by rule, and `hidden` by feature. The last row of `output` is its bias."""
+
+    prices: dict[str, float]
+    hidden: dict[str, list[float]]
+    output: list[list[float]]
+    most_honest: float = 0.5
+    """A change is made unless the word is likelier than this to be meant as written."""
+    most_honest_for_abuse: float = 0.5
+
+
+def save_statistics(statistics: Statistics, weights: Weights, folder: Path) -> None:
     """The language model is a file of its own, since it is large and seldom changes."""
     _write_archive(folder / "language_model.npz", statistics.trie._asdict(), {})
-    tables = {
-        "channel": statistics.channel._asdict(),
-        "features": statistics.detector.features,
-        "training_digest": statistics.training_digest,
-    }
+    tables = {"channel": statistics.channel._asdict(), "features": statistics.detector.features}
     _write_archive(folder / "disguises.npz", {"weights": statistics.detector.weights}, tables)
+    write_text(folder / "weights.json", json.dumps(weights._asdict()).replace("], ", "],\n") + "\n")
 
 
-@cache
-def load_statistics(folder: Path = FOLDER) -> Statistics:
-    with np.load(folder / "language_model.npz") as model, np.load(folder / "disguises.npz") as rest:
-        return Statistics(
-            Trie(**model),
-            Channel(**json.loads(rest["channel"])),
-            DetectorWeights(json.loads(rest["features"]), rest["weights"]),
-            json.loads(rest["training_digest"]),
-        )
+def load_statistics(folder: Path = FOLDER) -> tuple[Statistics, Weights]:
+    try:
+        weights = Weights(**json.loads((folder / "weights.json").read_bytes()))
+        with np.load(folder / "language_model.npz") as model:
+            trie = Trie(**model)
+        with np.load(folder / "disguises.npz") as rest:
+            detector = DetectorWeights(json.loads(rest["features"]), rest["weights"])
+            return Statistics(trie, Channel(**json.loads(rest["channel"])), detector), weights
+    except (OSError, ValueError, TypeError, KeyError, BadZipFile, LZMAError) as error:
+        raise VeilbenchError(
+            f"{folder} does not hold a fitted Korean restorer ({error}). "
+            "Write one with `veilbench fit ko --out DIR`."
+        ) from error
 
 
 def _write_archive(

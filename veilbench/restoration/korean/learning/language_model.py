@@ -1,6 +1,6 @@
 """Fits the Korean character model: a mixture of Kneser-Ney models, one for each corpus."""
 
-from collections import Counter
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from veilbench.restoration.korean.language_model import (
     END,
+    ORDER,
     STEPS_PER_NAT,
     UNKNOWN,
     Trie,
@@ -16,14 +17,12 @@ from veilbench.restoration.korean.language_model import (
 )
 from veilbench.text.hangul import LETTERS_OF
 
-ORDER = 5
 _BITS = 12
-# How often an n-gram of each length must occur to be kept. Long ones that occur once are
-# quotations, not statistics.
-_LEAST_COUNT = (0, 1, 1, 1, 2)
+_MOST_NGRAMS = 2_600_000
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 
 class _Level(NamedTuple):
@@ -44,16 +43,20 @@ def fit_language_model(corpora: Sequence[Sequence[str]], weights: Sequence[float
         np.average([model[order] for model in models], axis=0, weights=weights)
         for order in range(ORDER)
     ]
-    return _trie(alphabet, levels, mixed)
+    return _trie(alphabet, levels, mixed, _worth_keeping(levels, mixed, weights))
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
 def _alphabet(text: str) -> list[str]:
     """Commonest first, so that a search among a node's children ends early."""
-    counts = Counter(text)
+    counts = {chr(code): n for code, n in enumerate(np.bincount(_code_points(text)).tolist())}
     kept = [
         symbol
         for symbol, count in counts.items()
-        if count >= (1 if symbol in LETTERS_OF else 3) and "\0" < symbol <= "\uffff"
+        if count >= (2 if symbol in LETTERS_OF else 10) and "\0" < symbol <= "\uffff"
     ]
     kept.sort(key=lambda symbol: (-counts[symbol], symbol))
     return [UNKNOWN, *kept[: (1 << _BITS) - 1]]
@@ -61,7 +64,9 @@ def _alphabet(text: str) -> list[str]:
 
 def _count(streams: Sequence[str], alphabet: Sequence[str]) -> list[_Level]:
     index = {symbol: number for number, symbol in enumerate(alphabet)}
-    coded = [np.array([index.get(symbol, 0) for symbol in stream]) for stream in streams]
+    numbers = np.zeros(sys.maxunicode + 1, np.int64)
+    numbers[_code_points("".join(alphabet))] = range(len(alphabet))
+    coded = [numbers[_code_points(stream)] for stream in streams]
     grams = coded
     inside = [np.ones(len(codes), bool) for codes in coded]
     previous = np.zeros(1, np.int64)
@@ -78,7 +83,8 @@ def _count(streams: Sequence[str], alphabet: Sequence[str]) -> list[_Level]:
             np.unique(g[kept[: len(g)]], return_counts=True)
             for g, kept in zip(grams, inside, strict=True)
         ]
-        keys = np.unique(np.concatenate([k for k, _ in found])) if order else np.arange(len(index))
+        keys = np.sort(np.concatenate([k for k, _ in found])) if order else np.arange(len(index))
+        keys = keys[np.diff(keys, prepend=-1) > 0]
         counts = [np.zeros(len(keys), np.int64) for _ in found]
         for row, (some, times) in zip(counts, found, strict=True):
             row[np.searchsorted(keys, some)] = times
@@ -116,12 +122,30 @@ def _discounts(counts: Integers) -> Floats:
     return np.concatenate([[0], np.clip(estimates, 0.1, seen - 0.05)])
 
 
-def _trie(alphabet: Sequence[str], levels: Sequence[_Level], mixed: Sequence[Floats]) -> Trie:
+def _worth_keeping(
+    levels: Sequence[_Level], mixed: Sequence[Floats], weights: Sequence[float]
+) -> list[Mask]:
+    """The n-grams that add most to what the shorter ones predict, and their own parts."""
+    shares = np.divide(weights, [counts.sum() for counts in levels[0].counts])
+    worths = [np.full(len(mixed[0]), np.inf)]
+    for level, longer, shorter in zip(levels[1:], mixed[1:], mixed, strict=False):
+        frequency = sum(s * (c - 0.7).clip(0) for s, c in zip(shares, level.counts, strict=True))
+        worths.append(frequency * np.abs(np.log(longer / shorter[level.suffixes])))
+    worths[-1][np.max(levels[-1].counts, axis=0) < 2] = 0  # A quotation, not a statistic.
+    for order in range(ORDER - 1, 0, -1):
+        for parts in levels[order].parents, levels[order].suffixes:
+            np.maximum.at(worths[order - 1], parts, worths[order])
+    bar = np.sort(np.concatenate(worths))[-_MOST_NGRAMS:][0]
+    return [worth > bar for worth in worths]
+
+
+def _trie(
+    alphabet: Sequence[str], levels: Sequence[_Level], mixed: Sequence[Floats], keep: Sequence[Mask]
+) -> Trie:
     labels, costs = [np.zeros(1, np.int64)], [np.zeros(1)]
     fanouts, backoffs = [], []
     shorter, kept_before = np.zeros(1), np.ones(1, bool)
-    for level, probabilities, least in zip(levels, mixed, _LEAST_COUNT, strict=True):
-        kept = np.max(level.counts, axis=0) >= least
+    for level, probabilities, kept in zip(levels, mixed, keep, strict=True):
         parents, size = level.parents[kept], len(kept_before)
         left = 1 - np.bincount(parents, probabilities[kept], size)
         left_shorter = 1 - np.bincount(parents, shorter[level.suffixes[kept]], size)

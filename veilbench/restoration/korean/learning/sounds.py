@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import log
 from typing import TypeAlias
 
-from veilbench.fitting.korean_data import Example
 from veilbench.obfuscation.korean.letters import (
     GLIDED_VOWELS,
     MERGED_FINALS,
     MERGED_VOWELS,
     STRONGER_INITIALS,
 )
+from veilbench.restoration.korean.learning.examples import Example
+from veilbench.restoration.korean.learning.people import respellings
+from veilbench.restoration.korean.rules import RESPELLING
 from veilbench.restoration.korean.skeleton import PLAIN_VOWEL
-from veilbench.restoration.korean.sounds import EDGE, OPEN
+from veilbench.restoration.korean.sounds import EDGE, OPEN, junctions_of, vowels_of
 from veilbench.restoration.korean.statistics import Origins
 from veilbench.text.hangul import FINALS, INITIALS, LETTERS_OF, VOWELS
 
@@ -25,45 +27,28 @@ _JUNCTION_RULES = frozenset({1, 3, 4, 5, 7, 8})
 _VOWEL_RULES = frozenset({2, 4, 6})
 _MOVES_SYLLABLES = frozenset({12, 14, 15, 16, 17})
 _LONGEST_CHAIN = 3
-# People go further than the generators do.
-_OTHER_GLIDES = {"ㅐ": "ㅒㅙ", "ㅔ": "ㅖㅞ", "ㅣ": "ㅢ"}
-_NEAR_VOWELS = {"ㅖ": "ㅔㅒ", "ㅒ": "ㅐㅖ"}
-_STRONG_TWINS = dict(zip("ㄲㅋㄸㅌㅃㅍㅉㅊ", "ㅋㄲㅌㄸㅍㅃㅊㅉ", strict=True))
 _JUNCTIONS = [
     final + initial for final in (EDGE, OPEN, *FINALS[1:]) for initial in (EDGE, *INITIALS)
 ]
 
 
 def fit_junctions(sources: Iterable[Sequence[Example]], clean: Iterable[str]) -> Inverse:
-    changes = _count_changes(sources, _JUNCTION_RULES, _junctions_of, _keeps_vowels)
+    changes = _count_changes(sources, _JUNCTION_RULES, junctions_of, _keeps_vowels)
     _allow(changes, _possible_junction_changes())
-    frequencies = Counter(junction for line in clean for junction in _junctions_of(line))
+    frequencies = Counter(junction for line in clean for junction in junctions_of(line))
     return _invert(changes, _JUNCTIONS, frequencies)
 
 
 def fit_vowels(sources: Iterable[Sequence[Example]], clean: Iterable[str]) -> Inverse:
     unturned = [[e for e in examples if e.rules.isdisjoint({9, 11})] for examples in sources]
-    changes = _count_changes(unturned, _VOWEL_RULES, _vowels_of, lambda *_: True)
+    changes = _count_changes(unturned, _VOWEL_RULES, vowels_of, lambda *_: True)
     _allow(changes, _possible_vowel_changes())
-    return _invert(changes, VOWELS, Counter(vowel for line in clean for vowel in _vowels_of(line)))
-
-
-def _junctions_of(text: str) -> list[str]:
-    junctions, final = [], EDGE
-    for character in text + " ":
-        letters = LETTERS_OF.get(character)
-        junctions.append(final + (letters[0] if letters else EDGE))
-        final = (letters[2] or OPEN) if letters else EDGE
-    return junctions
-
-
-def _vowels_of(text: str) -> list[str]:
-    return [LETTERS_OF[character][1] for character in text if character in LETTERS_OF]
+    return _invert(changes, VOWELS, Counter(vowel for line in clean for vowel in vowels_of(line)))
 
 
 def _keeps_vowels(meant: str, seen: str) -> bool:
     """If not, a syllable was swapped for a look-alike."""
-    pairs = zip(_vowels_of(meant), _vowels_of(seen), strict=True)
+    pairs = zip(vowels_of(meant), vowels_of(seen), strict=True)
     return all(PLAIN_VOWEL.get(one, one) == PLAIN_VOWEL.get(other, other) for one, other in pairs)
 
 
@@ -107,13 +92,8 @@ def _allow(changes: Changes, possible: Iterable[tuple[int, str, str, float]]) ->
 
 
 def _possible_vowel_changes() -> Iterator[tuple[int, str, str, float]]:
-    for rule, table, rate in (
-        (2, MERGED_VOWELS, 0.15),
-        (2, _NEAR_VOWELS, 0.02),
-        (6, GLIDED_VOWELS, 0.15),
-        (6, _OTHER_GLIDES, 0.03),
-    ):
-        yield from ((rule, meant, seen, rate) for meant, group in table.items() for seen in group)
+    for rule, table in (2, MERGED_VOWELS), (6, GLIDED_VOWELS):
+        yield from ((rule, meant, seen, 0.15) for meant, group in table.items() for seen in group)
 
 
 def _possible_junction_changes() -> Iterator[tuple[int, str, str, float]]:
@@ -122,8 +102,6 @@ def _possible_junction_changes() -> Iterator[tuple[int, str, str, float]]:
         final, initial = meant[0], meant[1]
         for stronger in STRONGER_INITIALS.get(initial, ""):
             yield 1, meant, final + stronger, 0.15
-        for swapped in _STRONG_TWINS.get(initial, ""):
-            yield 1, meant, final + swapped, 0.005
         for merged in MERGED_FINALS.get(final, ""):
             yield 3, meant, merged + initial, 0.04
         for added in FINALS[1:] if final == OPEN else ():
@@ -147,7 +125,24 @@ def _chains(changes: Changes, meant: str) -> dict[tuple[str, frozenset[int]], fl
                 for seen, next_rate in changes[rule].get(current, {}).items():
                     key = seen, used | {rule}
                     reached[key] = max(reached.get(key, 0), rate * next_rate)
+    # Free respelling comes last, and covers the other rules that leave each letter in its place.
+    for (current, used), rate in list(reached.items()):
+        if len(used) < 2 and used <= {4, 5, 8}:
+            for seen, next_rate in _respellings(current).items():
+                key = seen, used | {RESPELLING}
+                reached[key] = max(reached.get(key, 0), rate * next_rate)
     return reached
+
+
+def _respellings(part: str) -> dict[str, float]:
+    if len(part) == 1:
+        return respellings(1, part)
+    finals = {} if part[0] == EDGE else respellings(2, part[0].strip(OPEN))
+    return {
+        (final or OPEN) + initial: final_rate * initial_rate
+        for final, final_rate in (finals | {part[0]: 1}).items()
+        for initial, initial_rate in (respellings(0, part[1]) | {part[1]: 1}).items()
+    }
 
 
 def _worth_trying(

@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from random import Random
 
 import regex
 
-from veilbench.fitting.korean_alignment import stems
-from veilbench.fitting.korean_data import Example
-from veilbench.fitting.korean_phrases import Rates
 from veilbench.obfuscation.korean.arrangement import SYMBOLS
 from veilbench.obfuscation.korean.combine import obfuscate_text
 from veilbench.obfuscation.korean.latin import latin_spellings
@@ -15,6 +13,11 @@ from veilbench.obfuscation.korean.lexicon import translations
 from veilbench.obfuscation.korean.rules import RULES
 from veilbench.obfuscation.korean.shapes import CROSS_SCRIPT
 from veilbench.obfuscation.korean.tables import HANJA, LOOKALIKES
+from veilbench.restoration.korean.learning.alignment import stems
+from veilbench.restoration.korean.learning.examples import Example
+from veilbench.restoration.korean.learning.people import respelled
+from veilbench.restoration.korean.learning.phrases import Rates
+from veilbench.restoration.korean.rules import RESPELLING
 from veilbench.text.hangul import split_at_runs
 from veilbench.text.randomness import keyed_draws
 
@@ -31,6 +34,18 @@ def generated_examples(texts: Iterable[str]) -> list[Example]:
         disguised, edits = obfuscate_text(text, draw, count=count, rate=rate)
         rules = frozenset(_NUMBERS[name] for edit in edits for name in edit.rules)
         examples.append(Example(text, disguised, rules))
+    return examples
+
+
+def respelled_examples(texts: Iterable[str]) -> list[Example]:
+    """Freely respelled throughout, and half of them first spelled as they are spoken."""
+    examples = []
+    for row, text in enumerate(texts):
+        draw = keyed_draws(row, "fit/ko/respelled", text)
+        rule = (None, None, None, 4, 5, 8, 8)[draw() % 7]
+        spoken, edits = obfuscate_text(text, draw, rule=rule, rate=0.9 if rule else 0)
+        rules = {RESPELLING, *(_NUMBERS[name] for edit in edits for name in edit.rules)}
+        examples.append(Example(text, respelled(spoken, Random(draw())), frozenset(rules)))
     return examples
 
 

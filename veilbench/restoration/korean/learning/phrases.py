@@ -6,17 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import TypeAlias
 
-from veilbench.fitting.korean_alignment import Pair, align_words, differences, stems
-from veilbench.fitting.korean_data import Example
-from veilbench.fitting.korean_symbols import count_symbols, matcher
-from veilbench.restoration.korean.detector import (
-    CROSS_SCRIPT,
-    LATIN,
-    SEMANTIC,
-    SPACING,
-    SYMBOLS,
-)
 from veilbench.restoration.korean.glyphs import REAL_LETTER
+from veilbench.restoration.korean.learning.alignment import Pair, align_words, differences, stems
+from veilbench.restoration.korean.learning.examples import Example
+from veilbench.restoration.korean.learning.symbols import count_symbols, matcher
+from veilbench.restoration.korean.rules import CROSS_SCRIPT, LATIN, SEMANTIC, SPACING, SYMBOLS
 from veilbench.restoration.korean.skeleton import PLAIN_INITIAL, skeleton
 from veilbench.restoration.korean.statistics import Meanings
 from veilbench.text.hangul import INITIALS, LETTERS_OF, VOWELS

@@ -7,15 +7,9 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from veilbench.fitting.korean_data import Example
-from veilbench.restoration.korean.detector import (
-    DISGUISED,
-    DROPPED_SPACES,
-    OUTPUTS,
-    SPACING,
-    STEPS_PER_LOGIT,
-    features_of,
-)
+from veilbench.restoration.korean.detector import STEPS_PER_LOGIT, features_of
+from veilbench.restoration.korean.learning.examples import Example
+from veilbench.restoration.korean.rules import DETECTED, DISGUISED, DROPPED_SPACES, SPACING
 from veilbench.restoration.korean.statistics import DetectorWeights
 
 _LEAST_COUNT = 12
@@ -31,7 +25,7 @@ def fit_detector(examples: Sequence[Example]) -> DetectorWeights:
     )
     weights = [
         regression.fit(features, [output in true for true in outputs]).coef_[0]
-        for output in range(OUTPUTS)
+        for output in range(DETECTED)
     ]
     steps = np.round(np.column_stack(weights) * STEPS_PER_LOGIT).clip(-127, 127)
     return DetectorWeights(counter.get_feature_names_out().tolist(), steps.astype(np.int8))

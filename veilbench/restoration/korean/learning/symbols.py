@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from veilbench.fitting.korean_data import Example
-from veilbench.restoration.korean.detector import CROSS_SCRIPT, SYMBOLS
+from veilbench.restoration.korean.learning.examples import Example
+from veilbench.restoration.korean.rules import CROSS_SCRIPT, SYMBOLS
 
 _find_emoticons = re.compile(r"(?<!\S)[^\s가-힣]{2,}(?!\S)").findall
 # Pictographs carry meaning, so they are never taken for padding.
