@@ -3,7 +3,7 @@ from unicodedata import normalize
 import pytest
 
 from veilbench import VeilbenchError
-from veilbench.languages.detection import language_of, languages_of, likeliest_language
+from veilbench.languages.detection import language_of, languages_of, stretches
 from veilbench.languages.records import LANGUAGES, language
 
 
@@ -44,10 +44,20 @@ def test_an_unclear_text_follows_its_batch_and_a_clear_one_does_not():
     assert languages_of([]) == []
 
 
-def test_more_evidence_gives_a_higher_chance():
-    assert (
-        likeliest_language("idiota")[1] < 0.9 < likeliest_language("eres un idiota y lo sabes")[1]
-    )
+@pytest.mark.parametrize(
+    ("text", "is_sure"), [("idiota", False), ("xqzt", False), ("eres un idiota y lo sabes", True)]
+)
+def test_it_takes_evidence_to_be_sure(text, is_sure):
+    assert [stretch.is_sure for stretch in stretches(text)] == [is_sure]
+
+
+def test_a_text_is_cut_where_its_language_changes_and_not_at_a_borrowed_word():
+    text = " ich habe dir doch schon gesagt, what would you know about that "
+    assert [(text[start:end], code) for start, end, code, _ in stretches(text)] == [
+        (" ich habe dir doch schon gesagt, ", "de"),
+        ("what would you know about that ", "en"),
+    ]
+    assert len(stretches("das Meeting war wirklich cool und sehr nice")) == 1
 
 
 def test_an_unknown_language_is_refused_with_the_choices():

@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
     clear_scratch(out / "fit")
     with scratch_folder(out / "fit") as scratch:
         (fresh := scratch / "fresh").mkdir()
-        fit(*[options.method] * (fit.__name__ == "fit"), options.sources, fresh)
+        fit(options.method, options.sources, fresh)
         for path in [path for path in fresh.rglob("*") if path.is_file()]:
             target = out / path.relative_to(fresh)
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -52,6 +52,8 @@ def run_transform(
             raise VeilbenchError("The model gave no usable reply. Try another model or method.")
         lines = [f"{result.text}\n" for result in results]
         sys.stdout.buffer.write("".join(lines).encode(errors="surrogateescape"))
+        if getattr(transform, "detects_language", False):
+            print(f"Language: {getattr(results[0], 'language', None) or 'other'}", file=sys.stderr)
         return 0
 
     from veilbench.files.batch import CellBatch

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from veilbench.restoration.engine import Engine, Restored, restored
 from veilbench.text.edits import Edit
 
-_MOST_PASSES = 5
+MOST_PASSES = 5
 
 
 class _Placed(NamedTuple):
@@ -22,7 +22,7 @@ class _Placed(NamedTuple):
 def until_stable(restore_once: Engine, text: str) -> Restored:
     """Repeat a pass until it finds nothing more, so that restoring twice equals restoring once."""
     result = latest = restore_once(text)
-    for _ in range(_MOST_PASSES - 1):
+    for _ in range(MOST_PASSES - 1):
         if not latest.edits:
             break
         latest = restore_once(result.text)

@@ -32,6 +32,7 @@ ENGINES = {
         if record.script == "Latin"
     },
     "ko": Entry("Korean", "korean.restorer:load_engine"),
+    "auto": Entry("the language of each text", "auto:load_engine"),
     "homoglyph": Entry(
         "only look-alike characters, in English words", "homoglyph.restorer:load_engine"
     ),
@@ -42,7 +43,7 @@ _loading = RLock()  # Threads that start together must not each read the tables.
 
 @dataclass(frozen=True, init=False)
 class Restorer:
-    """Undoes disguises in `language`, which is a code such as "en", or "homoglyph".
+    """Undoes disguises in `language`, which is a code such as "en", "auto" or "homoglyph".
 
     Edits whose confidence is under `min_confidence` are not made. Words and phrases in `keep` are
     never changed. `words` are a community's own terms, which a disguise may be restored to.
@@ -119,7 +120,7 @@ def _load(restorer: Restorer) -> Engine:
         ) from error
     if options.min_confidence or options.keep:
         engine = _restrained(engine, options)
-    return engine if restorer.language == "homoglyph" else _labelled(engine, restorer.language)
+    return _labelled(engine, restorer.language) if restorer.language in LANGUAGES else engine
 
 
 def _labelled(engine: Engine, language: str) -> Engine:

@@ -48,11 +48,16 @@ class Job:
         return getattr(self.transform, "scored", False)
 
     @property
+    def detects_language(self) -> bool:
+        return getattr(self.transform, "detects_language", False)
+
+    @property
     def added(self) -> list[str]:
         endings = {
             "": True,
             "_edits": True,
             "_confidences": self.scored,
+            "_language": self.detects_language,
             "_variant": self.variants > 1,
         }
         return [self.output_column + ending for ending, wanted in endings.items() if wanted]
@@ -89,5 +94,8 @@ class Job:
         absent = batch.absent(self.column or "") if has_nulls else 0
         counts = Counts(len(edits), len(edits) - edits.count(()), unusable, absent)
         confidences = list(map(attrgetter("confidences"), results)) if self.scored else None
-        rows = ResultRows(batch, self.added, self.variants, new_texts, edits, confidences)
+        languages = list(map(attrgetter("language"), results)) if self.detects_language else None
+        rows = ResultRows(
+            batch, self.added, self.variants, new_texts, edits, confidences, languages
+        )
         return Chunk(encode(rows, format, header), counts)

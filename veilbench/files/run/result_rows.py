@@ -21,6 +21,7 @@ class ResultRows(Rows):
     texts: list[str | None]
     edits: list[tuple[Edit, ...]]
     confidences: list[Sequence[float | None]] | None
+    languages: list[str | None] | None
 
     def values(self, name: str) -> list[Any]:
         return self.texts if name == self.added[0] else self._repeated(self.batch.values(name))
@@ -33,7 +34,7 @@ class ResultRows(Rows):
 
     def json_objects(self) -> list[str]:
         objects = []
-        new = zip(self.texts, *self._lists(), *self._numbers(), strict=True)
+        new = zip(self.texts, *self._lists(), *self._labels(), *self._numbers(), strict=True)
         for line, values in zip(self._repeated(self.batch.json_objects()), new, strict=True):
             opening = line[:-1].rstrip()
             members = to_json(dict(zip(self.added, values, strict=True)))[1:]
@@ -53,6 +54,7 @@ class ResultRows(Rows):
         columns = [texts_array(self.texts), edits_array(self.edits)]
         if self.confidences is not None:
             columns.append(confidences_array(self.confidences))
+        columns += map(texts_array, self._labels())
         columns += map(integers_array, self._numbers())
         for name, column in zip(self.added, columns, strict=True):
             table = table.append_column(name, column)
@@ -60,7 +62,7 @@ class ResultRows(Rows):
 
     def _beside(self, rows: Sequence[Sequence[Any]]) -> list[list[Any]]:
         lists = ([to_json(cell) if cell else "[]" for cell in column] for column in self._lists())
-        new = zip(self.texts, *lists, *self._numbers(), strict=True)
+        new = zip(self.texts, *lists, *self._labels(), *self._numbers(), strict=True)
         return [[*row, *cells] for row, cells in zip(self._repeated(rows), new, strict=True)]
 
     def _lists(self) -> Iterator[Sequence[Any]]:
@@ -70,6 +72,10 @@ class ResultRows(Rows):
         ]
         if self.confidences is not None:
             yield self.confidences
+
+    def _labels(self) -> list[list[str | None]]:
+        """The column of languages, if there is one."""
+        return [] if self.languages is None else [self.languages]
 
     def _numbers(self) -> list[list[int]]:
         """The column of variant numbers, if there is one."""

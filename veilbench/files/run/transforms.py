@@ -57,6 +57,10 @@ class Restoration:
     scored = True
 
     @property
+    def detects_language(self) -> bool:
+        return getattr(self.method, "name", self.method) == "auto"
+
+    @property
     def task_rows(self) -> int | None:
         """A whole batch would keep one worker busy for seconds while the others wait."""
         name = getattr(self.method, "name", self.method)

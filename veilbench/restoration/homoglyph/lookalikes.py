@@ -92,6 +92,15 @@ class Lookalikes:
                 return Reading(contraction, best.cost - saving + _APOSTROPHE_COST)
         return best
 
+    def twin_of(self, character: str) -> str:
+        """The Latin letter that this one is in another typeface or script, or else itself."""
+        if self.kinds.get(character) not in (Kind.SCRIPT, Kind.STYLED):
+            return character
+        letter, cost = self.readings[character][0]
+        if cost or len(letter) > 1:
+            return character
+        return letter.upper() if character.isupper() else letter
+
     def are_twins(self, word: str) -> bool:
         """Whether each look-alike in `word` is indistinguishable from a Latin letter."""
         return not any(map(self._first_costs.get, word))

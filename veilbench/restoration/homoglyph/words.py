@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from string import digits
 from typing import Any, NamedTuple, TypeAlias
-from unicodedata import east_asian_width, normalize
+from unicodedata import category, east_asian_width, normalize
 
 from veilbench.languages.records import LANGUAGES
 from veilbench.restoration.homoglyph.lookalikes import (
@@ -47,6 +47,9 @@ _has_blank_letter = re.compile(f"[{_BLANK_LETTERS}]").search
 _is_mojibake = re.compile(MOJIBAKE).search
 _is_flags = re.compile("(?:[\U0001f1e6-\U0001f1ff]{2})+").fullmatch
 _is_formula = re.compile("[A-Z]{2,}[α-ω]|[κΔδλμµπΩ][A-Za-z]|[kmM]Ω|[μµ]mol").fullmatch
+# Hebrew, Arabic, Indic scripts and Thai write vowels as signs, which would cut a word into pieces.
+_VOWEL_SIGNS = "".join(c for c in map(chr, range(0x590, 0x10A0)) if category(c)[0] == "M")
+_has_vowel_sign = re.compile(f"[\u0590-\u109f][{_VOWEL_SIGNS}]").search
 _has_latin = re.compile("[A-Za-z]").search
 _SIGNS = "©®¡×📧⭕💲⛎❌✝\ufe0f"  # at the edge of a word, these mean what they usually mean
 _EMOJI_STYLE = "\ufe0f"
@@ -77,6 +80,8 @@ class WordReader:
             return [Finding(0, len(chunk), *found)] if found else []
         if _is_mojibake(chunk):
             return []
+        if _has_vowel_sign(chunk) and not _has_latin(chunk):
+            return [Finding(0, len(chunk), chunk, FOREIGN)]
         findings = []
         for match in self._words(blanked(chunk, untouchable_spans(chunk))):
             word = match[0]
