@@ -6,7 +6,13 @@ from functools import cache
 from unicodedata import is_normalized, normalize
 
 from veilbench.errors import VeilbenchError
-from veilbench.languages.detection import Stretch, could_be, has_unknown_word, has_word_of, stretches
+from veilbench.languages.detection import (
+    Stretch,
+    could_be,
+    has_unknown_word,
+    has_word_of,
+    stretches,
+)
 from veilbench.restoration.composition import MOST_PASSES, in_sequence
 from veilbench.restoration.engine import Engine, Options, Restored, restored, unchanged
 from veilbench.restoration.homoglyph.restorer import restore_homoglyphs

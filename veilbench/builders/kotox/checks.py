@@ -23,7 +23,9 @@ def _rule_counts(release: Release) -> Iterator[Failure]:
         for row_id, level, rules in rows(table, "id", "level", "rules"):
             expected = _RULE_COUNTS.get(level)
             if not len(rules) == len(_NAMES.keys() & rules) == expected:
-                detail = f"{level} needs {expected} distinct rules of the {len(RULES)}, found {rules}"
+                detail = (
+                    f"{level} needs {expected} distinct rules of the {len(RULES)}, found {rules}"
+                )
                 yield Failure("rule count", detail, config, split, row_id)
 
 
