@@ -11,12 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilbench import Edit, Restorer, apply_edits, obfuscate, restore, restore_batch
-from veilbench.restoration.engine import Options
 from veilbench.restoration.latin.examples import written_examples
 from veilbench.restoration.latin.lattice import best_readings, probabilities
 from veilbench.restoration.latin.lexicon import lexicon
 from veilbench.restoration.latin.model import SHIPPED, load_model
-from veilbench.restoration.latin.restorer import LatinRestorer, load_engine
+from veilbench.restoration.latin.restorer import LatinRestorer
 from veilbench.text.edits import becomes_formula
 
 CASES = Path(__file__).with_name("latin_cases")
@@ -167,11 +166,9 @@ def test_a_communitys_own_words_are_restored_to_and_left_alone():
     assert restore("you z*rblat", "en").text == "you z*rblat"
 
 
-def test_the_cautious_mode_makes_no_guess():
-    cautious = load_engine("und", Options())
-    assert cautious("you 1d10t, you m o r o n").text == "you idiot, you moron"
-    for text in "you m*ron", "you idoit", "you mörön", "youareanidiot":
-        assert cautious(text).text == text
+def test_auto_makes_no_guess_when_it_cannot_tell_the_language():
+    assert restore("xqzv 1d10t wrrgh", "auto").text == "xqzv idiot wrrgh"
+    assert restore("xqzv idoit wrrgh", "auto").text == "xqzv idoit wrrgh"
 
 
 def test_overlapping_readings_share_their_probability():

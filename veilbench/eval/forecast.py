@@ -68,10 +68,9 @@ def _announce(runs: list[Planned]) -> float | None:
     more = f" and {len(sets) - _LISTED_SETS} more sets" * (len(sets) > _LISTED_SETS)
     try:
         seconds = first.measure([run.data for run in runs])
+        time = duration(seconds)
     except VeilbenchError as error:
         seconds, time = None, f"not timed. {error}"
-    else:
-        time = duration(seconds)
     log.info(
         "  %s, %s of %s, on %s: %s",
         first.model,

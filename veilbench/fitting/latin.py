@@ -78,6 +78,7 @@ def gather(language: str, sources: Path | None) -> tuple[dict[str, Any], list[Ex
     harmless = [
         text for text in prose if words.sensitive.isdisjoint(re.findall(r"\w+", text.lower()))
     ]
+    examples += made.ambiguous_examples(prose, harmless, words, random)
     for token in islice(made.lookalike_tokens(words, random), len(carriers) // 2):
         parts = random.choice(harmless if random.random() < 0.85 else prose).split()[
             : random.choice([0, 3, 6, 12])

@@ -102,10 +102,9 @@ def _judged(start: int, end: int, evidence: int, default: str) -> Stretch:
     if other - best >= _SURE_LEAD:
         return Stretch(start, end, None, True)
     place = scores.index(best)
-    is_sure = (
-        best - max(second, other) >= _SURE_LEAD
-        and best - _leads(default)[place] > _PER_UNKNOWN_WORD * unknown_words(evidence)
-    )
+    is_sure = best - max(second, other) >= _SURE_LEAD and best - _leads(default)[
+        place
+    ] > _PER_UNKNOWN_WORD * unknown_words(evidence)
     return Stretch(start, end, CANDIDATES[place], is_sure)
 
 

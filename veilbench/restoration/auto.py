@@ -120,7 +120,8 @@ class AutoRestorer:
 def _is_no_word(written: str) -> bool:
     """No language has l0ser, whereas what is misspelt in one may be a word in another."""
     written = normalize("NFC", written)
-    return not _is_words(written) or mixes_scripts(written) or not is_normalized("NFKC", written)
+    is_odd = mixes_scripts(written) or not is_normalized("NFKC", written)
+    return bool(is_odd or not _is_words(written))
 
 
 def _parts(text: str) -> list[Stretch]:

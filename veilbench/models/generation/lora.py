@@ -102,7 +102,7 @@ def seconds_to_train(
     import torch
     import transformers
 
-    ends = []
+    ends: list[float] = []
 
     def note_the_time(*_: Any, **__: Any) -> None:
         torch.get_device_module(trainer.model.device.type).synchronize()
@@ -121,7 +121,7 @@ def seconds_to_train(
         clock.on_step_end = note_the_time
         trainer.add_callback(clock)
         trainer.train()
-    steps = sum(steps_worth(*map(len, run), size) for run in runs)
+    steps = sum(steps_worth(len(train), len(held_out), size) for train, held_out in runs)
     return (ends[1] - ends[0]) * steps * settings.epochs
 
 

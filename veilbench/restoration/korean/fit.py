@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from random import Random
-from string import ascii_lowercase
 
 from tqdm import tqdm
 from wordfreq import iter_wordlist, top_n_list
 
 from veilbench.restoration.korean.abuse import ABUSIVE, ABUSIVE_WORDS
-from veilbench.restoration.korean.keyboard import typed_words
 from veilbench.restoration.korean.language_model import Trie
 from veilbench.restoration.korean.learning.detector import fit_detector
 from veilbench.restoration.korean.learning.examples import Example, Texts, without_evasions
@@ -18,6 +16,7 @@ from veilbench.restoration.korean.learning.generator import (
     generator_phrases,
     respelled_examples,
 )
+from veilbench.restoration.korean.learning.honest import odd_but_honest
 from veilbench.restoration.korean.learning.language_model import fit_language_model
 from veilbench.restoration.korean.learning.people import evaded
 from veilbench.restoration.korean.learning.phrases import count_phrases, phrase_tables
@@ -80,8 +79,8 @@ def weighing_examples(texts: Texts) -> Iterator[Example]:
     lines = without_evasions(texts.sentences + texts.comments + texts.reviews)
     lines = [line for line in lines if len(line) <= 200]
     scraps = [_scrap(line, random) for line in lines[::2]]
-    english = top_n_list("en", 5000, "small")
-    odd = list(_odd_but_honest(" ".join(lines).split(), english, len(lines) // 50, random))
+    english, rare = top_n_list("en", 1000, "small"), _korean_words()[::_HELD_OUT_EVERY]
+    odd = list(odd_but_honest(" ".join(lines).split(), rare, len(lines) // 50, random))
     mixed = [_with_word(random.choice(scraps), word, random) for word in odd]
     yield from (Example(line, line) for line in lines + scraps + odd[::2] + mixed)
     yield from (Example(line, keystrokes(line)) for line in scraps[1::30])
@@ -89,30 +88,16 @@ def weighing_examples(texts: Texts) -> Iterator[Example]:
     some = lines[: len(lines) // 8] + lines[::16] + scraps[::16]
     yield from generated_examples(some)
     yield from respelled_examples(some[::3])
-    for clean, disguised, rules in generated_examples(lines[5::50]):
+    for clean, disguised, rules in generated_examples(lines[5::25]):
+        frame = random.choice(["{0} {1}", "{1} {0}"]).format
         word = random.choice(english)
-        yield Example(f"{clean} {word}", f"{disguised} {word}", rules)
+        yield Example(frame(clean, word), frame(disguised, word), rules)
     abusive = [line for line in lines + scraps if ABUSIVE.search(line)]
     words = [word + random.choice(_ENDINGS) for word in ABUSIVE_WORDS * (len(lines) // 2000)]
     planted = [_with_word(random.choice(scraps), word, random) for word in words]
     for line in abusive * 2 + words + planted + lines[3::20] + scraps[3::20]:
         if (disguised := evaded(line, random)) != line:
             yield Example(line, disguised)
-
-
-def _odd_but_honest(
-    words: list[str], english: list[str], count: int, random: Random
-) -> Iterator[str]:
-    """What chat holds and the corpora seldom do, so that the judge has met it."""
-    rare = _korean_words()[::_HELD_OUT_EVERY]
-    typable = [word for word in top_n_list("en", 30_000, "small") if any(typed_words(word))]
-    pick = random.choice
-    for _ in range(count):
-        yield from (pick(english), pick(english), pick(typable), pick(rare), pick(rare))
-        yield "".join(random.choices(ascii_lowercase, k=random.randint(2, 4)))
-        yield pick("ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊ") + pick([*"자씨양군대사", pick(rare), pick(words)])
-        yield f"{pick(rare)}{random.randint(1, 9)}{pick('동가차호층번기편위등')}"
-        yield pick("/,-·").join(random.choices(rare, k=random.randint(2, 3)))
 
 
 def _scrap(line: str, random: Random) -> str:

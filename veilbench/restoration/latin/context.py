@@ -15,6 +15,7 @@ EDGE = "<edge>"  # the start or the end of a clause
 
 # symspellpy's list of pairs stops at this count, in a corpus of about this many words.
 _WEB_CUTOFF, _WEB_WORDS = 6_400_000, 2e13
+_AMBIGUOUS = 3  # so few characters can be anything, and context has to decide
 _NEAR = 4  # chunks to each side
 _is_title = re.compile(r"[A-Z][a-z]{0,3}\.").fullmatch  # the dot of Dr. ends no sentence
 _is_acronym = re.compile(r"\W*(?:[A-Z\d]{2,3}|[A-Z]{2}\d\d)\W*").fullmatch
@@ -101,7 +102,7 @@ class Context:
             features["written fits"] = sum(self._pairs.get(" ".join(pair), 0) for pair in pairs)
         return features, left, right
 
-    def of_reading(self, reading: Reading, left: str, right: str) -> Features:
+    def of_reading(self, reading: Reading, shared: Features, left: str, right: str) -> Features:
         """How well the reading fits between the words `left` and `right`."""
         first, last, pairs = reading.words[0], reading.words[-1], self._pairs
         features = {
@@ -113,4 +114,9 @@ class Context:
         if reading.group[1] == "abusive":
             features["abuse fits after"] = pairs.get(f"{left} {ANY_ABUSE}", 0)
             features["abuse fits before"] = pairs.get(f"{ANY_ABUSE} {right}", 0)
+            features["beside abuse"] = not self._lexicon.abusive.isdisjoint((left, right))
+            features["closes a clause"] = right == EDGE != left
+            if reading.end - reading.start <= _AMBIGUOUS:
+                features |= {f"short: {name}": value for name, value in features.items()}
+                features["short: text is sensitive"] = shared["text is sensitive"]
         return features

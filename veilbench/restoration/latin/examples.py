@@ -15,6 +15,8 @@ from veilbench.text.edits import Edit
 
 _WORD = re.compile(r"(?<![^\s\"(])(?:[^\W\d_]['’])?([^\W\d_]{2,})(?=[.,!?\")]*(?:\s|$))")
 _LEET = dict(zip("aeiostlug", ["44@", "3", "11!", "0", "$5", "7+", "1|", "v", "9"], strict=True))
+_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+_WIDE_LEET = {letter: leet.translate(_FULL_WIDTH) for letter, leet in _LEET.items()}
 _DRAWN = {letter: drawing for drawing, letter in signs.DRAWN_LETTERS.items()}
 _EMOJI = {letter: f"{emoji}\ufe0f" for emoji, letter in signs.EMOJI_LETTERS.items()}
 _KEYCAPS = {letter: f"{_LEET[letter][0]}\ufe0f\u20e3" for letter in "aeiost"}
@@ -45,7 +47,8 @@ class Disguiser:
             (2, lambda w: self._swap(w, _LOOKALIKES, 0.4)),
             (1, lambda w: self._inside(w, lambda c: pick("\u200b\u2060\U000e0041") + c)),
             (1, lambda w: self._swap(w, {k: [v] for k, v in _DRAWN.items()}, 0.1)),
-            (1, lambda w: "".join(chr(ord(c) + 0xFEE0) if c.isascii() else c for c in w)),
+            (1, lambda w: w.translate(_FULL_WIDTH)),
+            (1.5, lambda w: self._swap(w, _WIDE_LEET, 0.2)),
             (
                 1,
                 lambda w: re.sub(
@@ -162,6 +165,30 @@ class Disguiser:
     def _marked_up(self, letter: str) -> str:
         frames = ["~~{}~~", "**{}**", "*{}*", "||{}||", "<b>{}</b>", "&c{}", "§4{}", "[i]{}[/i]"]
         return self._random.choice([*frames, f"&#{ord(letter)};"]).format(letter)
+
+
+def ambiguous_examples(
+    abusive_texts: Sequence[str], harmless: Sequence[str], lexicon: Lexicon, random: Random
+) -> Iterator[Example]:
+    """A three-character form where a curse stood, and the same form dropped into harmless text."""
+    for text in abusive_texts:
+        words = text.split()
+        places = [at for at, word in enumerate(words) if word in lexicon.abusive and len(word) < 5]
+        if not places:
+            continue
+        at = random.choice(places)
+        meant = words[at]
+        leet = "".join(_LEET[c][0].replace("$", "5") if c in _LEET else c for c in meant[1:])
+        written = meant[0] + (re.sub("[aeiou]", "", meant[1:]) if len(meant) == 4 else leet)
+        if len(written) != 3 or written == meant or lexicon.is_plain(written):
+            continue
+        before = "".join(f"{word} " for word in words[max(at - random.randint(1, 4), 0) : at])
+        after = "".join(f" {word}" for word in words[at + 1 : at + random.randint(1, 4)])
+        edit = Edit(len(before), len(before) + len(written), meant, ())
+        yield Example(before + written + after, (edit,), found=True, slang=True)
+        others = random.choice(harmless).split()[: random.randint(2, 7)]
+        others.insert(random.randint(0, len(others)), written)
+        yield Example(" ".join(others), weight=0.5)
 
 
 def written_examples(path: Path, weight: float = 1.0) -> Iterator[Example]:

@@ -126,7 +126,7 @@ def fit_weights(language: str, model: Model, examples: Sequence[Example]) -> dic
         return value, (slope + _PULL * moved) * scale
 
     best = minimize(
-        loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 250}
+        loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 400}
     )
     fitted: dict[str, Features] = {}
     for (scope, name), weight in sorted(zip(names, origin + best.x * scale, strict=True)):
@@ -183,5 +183,6 @@ def _may_be_unmarked(example: Example, option: Option) -> bool:
     if is_blatant(reading):
         letters = sum(map(str.isalpha, written))
         return letters > ("masking:*" not in reading.features) * 2 and written[0] not in "#@"
-    is_rare = reading.features.get("written frequency", 0) < 1.5 and not written.istitle()
-    return example.slang and reading.group[1] == "abusive" and written.isalpha() and is_rare
+    is_rare = reading.features.get("written frequency", 0) < 1.5 or reading.group[0] == "respelt"
+    is_word = written.isalpha() and not written.istitle()
+    return example.slang and reading.group[1] == "abusive" and is_word and is_rare

@@ -14,17 +14,15 @@ from veilbench.restoration.latin.context import Context
 from veilbench.restoration.latin.features import DELIBERATE, Reading
 from veilbench.restoration.latin.lattice import best_readings, probabilities
 from veilbench.restoration.latin.lexicon import lexicon
-from veilbench.restoration.latin.model import BASE_LANGUAGE, Features, Model, load_model
+from veilbench.restoration.latin.model import Features, Model, load_model
 from veilbench.restoration.latin.spans import SpanReader
 from veilbench.text.edits import Edit
 from veilbench.text.protected import code_spans
 
-UNDETERMINED = "und"
 _FOR_ABUSE, _WITHOUT_CONTEXT = 0.75, 0.97
 _POOLED = 0.7
-_HOPELESS = -4.0  # context hardly ever rescues a reading with a lower score
+_HOPELESS = -5.5  # context hardly ever rescues a reading with a lower score
 _LONGEST_CACHED = 64
-_IN_ANY_LANGUAGE = frozenset({"substitution", "homoglyph", "markup", "spacing"})
 _OVERRIDE = re.compile("\u202e([ -~]*[A-Za-z][ -~]*)(?:\u202c|$)", re.MULTILINE)
 
 
@@ -44,8 +42,7 @@ class LatinRestorer:
     ) -> None:
         """Readings that score under `floor` on their own are dropped at once."""
         self._model, self._floor = model, floor
-        self._is_cautious = language == UNDETERMINED
-        self._lexicon = lexicon(BASE_LANGUAGE if self._is_cautious else language)
+        self._lexicon = lexicon(language)
         self._reader = ChunkReader(Finder(self._lexicon, model.disguised, words), model)
         # That restorer knows English alone, and would take the accents off other languages.
         self._lookalikes = (
@@ -120,7 +117,7 @@ class LatinRestorer:
                     if not is_blatant(reading):
                         continue
                     shared = shared | {"in code": 1.0}
-                features = shared | self._context.of_reading(reading, left, right)
+                features = shared | self._context.of_reading(reading, shared, left, right)
                 score = reading.score + self._model.score(reading.group, features)
                 options.append(Option(start, end, score, reading, features))
         options.sort(key=lambda option: option.start)
@@ -148,34 +145,24 @@ class LatinRestorer:
         return self._hopeful(self._spans.read(written))
 
     def _hopeful(self, readings: tuple[Reading, ...]) -> tuple[Reading, ...]:
-        if self._is_cautious:
-            readings = tuple(filter(_shows_in_any_language, readings))
         return tuple([reading for reading in readings if reading.score > self._floor])
 
 
 def _evidence_needed(option: Option) -> float:
     """Putting abuse into an honest mouth is worse than missing a disguise, so it takes more."""
     (family, kind), features = option.reading.group, option.reading.features
-    is_unmistakable = (
+    is_long = len(option.reading.text) > 4
+    is_unmistakable = "typo" not in features and (
         family == "masked"
-        or (family == "signs" and "shape other" in features)
+        or (family == "signs" and (is_long or "shape other" in features))
         or (family == "stretched" and features["three in a row"])
         or "algospeak" in features
     )
     if kind != "abusive" or is_unmistakable:
         return 0.5 * (family in DELIBERATE)
-    is_guess = family not in DELIBERATE and "spacing" not in features
+    is_phrase = features.get("known pairs", 0) > 0 or "shortest part 4" in features
+    is_guess = family not in DELIBERATE and "spacing" not in features and not is_phrase
     return _WITHOUT_CONTEXT if is_guess and option.surroundings["alone"] else _FOR_ABUSE
-
-
-def _shows_in_any_language(reading: Reading) -> bool:
-    features = reading.features
-    is_plain = reading.group[0] == "signs" or "spacing:every letter" in features
-    return (
-        is_plain
-        and _IN_ANY_LANGUAGE.issuperset(reading.rules)
-        and "homoglyph:accent" not in features
-    )
 
 
 def _offsets(text: str, chunks: list[str]) -> list[int]:
@@ -194,6 +181,5 @@ def _undo_overrides(text: str) -> Restored:
 
 
 def load_engine(language: str, options: Options) -> Engine:
-    """`und` undoes only what is a disguise in every language."""
-    model = load_model(BASE_LANGUAGE if language == UNDETERMINED else language, options.folder)
+    model = load_model(language, options.folder)
     return partial(until_stable, LatinRestorer(language, model, options.words).restore_once)

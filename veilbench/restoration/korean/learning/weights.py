@@ -20,7 +20,7 @@ _ROUNDS, _NUDGE = 6, 1.0
 _HIDDEN_UNITS = 24
 # The judge's bars are set to change this share of honest texts, and to add abuse to this share.
 # People's text holds typos and disguises of its own, so neither can be zero.
-_HONEST_CHANGED, _HONEST_GIVEN_ABUSE = 0.005, 0.001
+_HONEST_CHANGED, _HONEST_GIVEN_ABUSE = 0.005, 0.0005
 
 
 def fit_prices(reader: Reader, examples: Sequence[Example]) -> Prices:
