@@ -108,6 +108,7 @@ UNCHANGED = [
     "the U.S. hit a record", "the Model S hit 60 mph", "a U.S. ex governor", "thanks, Bich",
     "Michel Le called", "play F A G C twice", "the a55 is closed", "route SH17 is open",
     "id 7f3a55b1-c0c0-4fa9-a55e-5b17c4f0a9d2", "cnt++", "y = s*x + t", "s**o** good",
+    "plate BQ87 AZS", "flight BV115", "pod aranftblz-8o5oo restarted",
     "quelle merde!", "the heli landed", "idt so",
 ]  # fmt: skip
 SLIPS = [

@@ -60,6 +60,7 @@ def gather(language: str, sources: Path | None) -> tuple[dict[str, Any], list[Ex
     """The counts of words, and the examples."""
     words, random = lexicon(language), Random(0)
     honest, examples = _human_written(language, sources)
+    rare = _rare_disguised_words(examples, words)
     salad = list(made.word_salad(words, random, _SALADS))
     if language == BASE_LANGUAGE:
         tables, prose, more = _english(words, sources, random)
@@ -69,6 +70,7 @@ def gather(language: str, sources: Path | None) -> tuple[dict[str, Any], list[Ex
         # These sentences fill in templates, so their pairs of words would only teach those.
         tables, prose, more = {"disguised": {}, "pairs": {}}, [*honest, *salad], []
         carriers = [*honest, *salad]
+    tables["disguised"] = dict(sorted((rare | tables["disguised"]).items()))
     examples += [
         *more,
         *map(Example, honest),
@@ -96,6 +98,13 @@ def _human_written(language: str, sources: Path | None) -> tuple[list[str], list
         Example(r.text, _undoing(r.original, r.edits), 0.7) for r in rows if r.original and r.edits
     ]
     return [row.text for row in rows if row.kind == "none"], pairs
+
+
+def _rare_disguised_words(pairs: Iterable[Example], words: Lexicon) -> dict[str, int]:
+    """Most are slurs that wordfreq lacks. Each counts once, since templates repeat them."""
+    meant = (edit.text.casefold() for pair in pairs for edit in pair.edits)
+    found = (word for text in meant for word in re.findall(r"[^\W\d_]{5,}", text))
+    return {word: 1 for word in found if not words.is_plain(word)}
 
 
 def _english(

@@ -18,6 +18,7 @@ LONGEST_FORM = 48
 _SELDOM_A_SLIP = 15.5  # a form this common is slang or a name, and gets a narrower search
 _MOST_CANDIDATES = 4
 _LONGEST_PART = 22
+_FAMILIAR = 3.0  # of a new word's triples of letters; a random key has less
 # These only rank candidates, to decide which few the model gets to see.
 _STEP_COST, _TYPO_COST, _WATCHED_BONUS, _BEAM = 1.0, 3.0, 4.0, 7.0
 
@@ -148,7 +149,7 @@ class Finder:
         by_ends = self.lexicon.ordinary[outline[0]].by_ends
         for length in range(size - needs_rivals, size + 2):
             if shelf := by_ends.get((length, outline[-1])):
-                hits = extract(outline, shelf.keys, scorer=OSA.distance, score_cutoff=1, limit=12)
+                hits = extract(outline, shelf.keys, scorer=OSA.distance, score_cutoff=1, limit=40)
                 near += [
                     shelf.words[at] for *_, at in hits if OSA.distance(usual, shelf.words[at]) == 1
                 ]
@@ -207,8 +208,12 @@ class Finder:
         if len(words) > 1 and not (leet and min(map(len, words)) < 2):
             rank = sum(map(self._rank, words)) / 2
             yield Candidate(rank + len(words), " ".join(words), (*leet, "joining:"))
-        is_new = leet and 3 * len(leet) < len(usual) > 5 and usual not in lexicon.costs
-        if is_new and (self.holds_abuse(usual) or lexicon.familiarity(usual)[1]):
+        is_new = (
+            0 < 3 * len(leet) < min(len(usual), 10)
+            and len(usual) > 5
+            and usual not in lexicon.costs
+        )
+        if is_new and (self.holds_abuse(usual) or lexicon.familiarity(usual)[0] > _FAMILIAR):
             yield Candidate(UNKNOWN - _WATCHED_BONUS, usual, leet)
 
     def _unpadded(self, form: str) -> Iterator[Candidate]:
@@ -232,7 +237,7 @@ class Finder:
                     cost = costs.get(word, inf)
                     if word in watched:
                         cost = min(cost, 13.0)
-                    elif cost > min(3 + 2.8 * (end - start), 17):  # short words must be common
+                    elif cost > _rarest_part(end - start):
                         continue
                     if end not in best or total + cost + 1 < best[end][0]:
                         best[end] = total + cost + 1, (*words, word)
@@ -261,6 +266,11 @@ class Finder:
         """Whether `form` is a word that was typed without its accents, which is no disguise."""
         bare = form.translate(UNACCENTED)
         return any(form != each.text and each.text.translate(UNACCENTED) == bare for each in found)
+
+
+def _rarest_part(length: int) -> float:
+    """Anything can be cut into short, rare words."""
+    return UNKNOWN if length > 7 else min(3 + 2.8 * length, 17)
 
 
 def _fitting(shelves: Shelves, outline: str, last: str | None, masks: int) -> list[str]:

@@ -55,6 +55,7 @@ _is_number = re.compile(
 _is_identifier = re.compile(
     r"""(?=.*\d)(?=.*[a-z]\d*[A-Z].*[a-z]\d*[A-Z]|.*[a-z][A-Z]{2})[\w+/=-]{10,}  # a key
     | [A-Za-z]{2,}[_.#-]\d{2,}[a-z]?  # a numbered name
+    | [A-Z]{2,3}\d{3,4}  # a flight or a part
     | v?\d+(?:\.\d+){2}(?:[-+][\w.]+)?  # a version
     """,
     re.VERBOSE,
@@ -187,7 +188,7 @@ class ChunkReader:
             near = {f"after {view[start - 1 : start]}": 1.0, f"before {view[end : end + 1]}": 1.0}
             inside = {"one of several pieces": 1.0, **near} if len(spans) > 1 else {}
             found = list(self._read_edged(view[start:end], start, site | inside))
-            if not found and len(spans) > 1 < end - start and _has_digit(view, start, end):
+            if not found and len(spans) > 1 < end - start and self._is_key(view, start, end):
                 readings.clear()  # a number or a code, so the rest belongs to an identifier
                 break
             readings += found
@@ -202,6 +203,12 @@ class ChunkReader:
         elif spans and view.endswith(("--", "__")):  # f---
             readings += self.readings(view[spans[0][0] :], spans[0][0], site)
         yield from filter(is_blatant, readings) if site["file name"] else readings
+
+    def _is_key(self, view: str, start: int, end: int) -> bool:
+        """Whether this piece has digits, or is random letters in a chunk that has some."""
+        piece = view[start:end].casefold()
+        is_random = len(piece) > 7 and self._is_made_up(piece)
+        return bool(_has_digit(view if is_random else piece))
 
     def _read_edged(self, piece: str, start: int, site: Features) -> Iterator[Reading]:
         """A sign at either end may be punctuation or a letter, so both are tried."""

@@ -263,6 +263,7 @@ def lookalike_tokens(lexicon: Lexicon, random: Random) -> Iterator[str]:
         lambda: some(ascii_uppercase, 3, 4),
         lambda: " ".join(random.sample([by_accident(), some(ascii_uppercase + digits, 3, 4)], 2)),
         by_accident,
+        lambda: pick(pick([short, common])) + pick(["..", "...", "--"]) + pick(common[:40]).title(),
         lambda: pick(rare).title(),
         lambda: f"{name_like(pick(short))}",
         lambda: (

@@ -19,6 +19,7 @@ _RAREST_READING = 17.0
 _SURELY_A_WORD = 13.4  # anything commoner is a word, whatever a dictionary says
 # A short word is often a piece of a longer one, so it has to be commoner to pass unexamined.
 _PLAIN_BY_LENGTH = {1: 5.5, 2: 9.0, 3: 10.8}
+_LONG_STEM, _FEW_ENDINGS = 6, 15
 _SPELLING_SAMPLE = 20_000
 
 
@@ -102,12 +103,16 @@ class Lexicon:
         self._triples = {triple: log(1 + count) for triple, count in triples.items()}
 
     def _inflected(self, name: str) -> Iterator[str]:
-        """An entry that ends in a hyphen is a stem, and takes each ending that makes a word."""
+        """An entry that ends in a hyphen is a stem, and takes each ending that makes a word.
+
+        A long stem takes them all, since wordfreq lacks many inflected forms.
+        """
         endings = ["", *self.settings.get("endings", "").split()]
         for entry in self.settings.get(name, "").split():
             if entry.endswith("-"):
                 forms = (entry[:-1] + ending for ending in endings)
-                yield from (form for form in forms if form.casefold() in self.costs)
+                is_long = len(entry) > _LONG_STEM and len(endings) > _FEW_ENDINGS
+                yield from (form for form in forms if is_long or form.casefold() in self.costs)
             else:
                 yield entry
 

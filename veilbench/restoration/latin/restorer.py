@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from math import inf
 from typing import NamedTuple
 
 from veilbench.restoration.composition import in_sequence, until_stable
@@ -151,11 +152,14 @@ class LatinRestorer:
 def _evidence_needed(option: Option) -> float:
     """Putting abuse into an honest mouth is worse than missing a disguise, so it takes more."""
     (family, kind), features = option.reading.group, option.reading.features
+    if option.surroundings["like an acronym"] and option.surroundings["beside a code"]:
+        return inf if "masking:*" not in features else 0  # a number plate or a postcode
     is_long = len(option.reading.text) > 4
     is_unmistakable = "typo" not in features and (
         family == "masked"
         or (family == "signs" and (is_long or "shape other" in features))
         or (family == "stretched" and features["three in a row"])
+        or ("spacing:every letter" in features and "shape other" in features)
         or "algospeak" in features
     )
     if kind != "abusive" or is_unmistakable:

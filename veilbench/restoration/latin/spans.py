@@ -17,6 +17,7 @@ _has_mask = re.compile("[*#]").search
 _shows_disguise = re.compile(r"[*#]|[a-z][\d@$!|]|[\d@$!|][a-z]|([a-z])\1\1").search
 _ends_in_letter = re.compile(r"[^\w*@$!]\w$").search
 _begins_with_letter = re.compile(r"\w[^\w*@$#]").match
+_is_postcode = re.compile(r"[A-Z][A-Z\d]{1,3} \d[A-Z][A-Z\d]").fullmatch
 _is_spelt = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)?").fullmatch
 
 
@@ -124,13 +125,14 @@ class SpanReader:
         is_obscure = len(pieces) < 4 and usual not in reader.lexicon.costs
         # Beside a whole word, a respelt piece is a word of its own: "dumb a55".
         has_word = any(len(piece) > 3 and piece in reader.lexicon.abusive for piece in pieces)
-        is_number = letters.isdigit() and len(pieces) != 4
+        is_number = (letters.isdigit() and len(pieces) != 4) or _is_postcode(written)
         if is_number or (has_word and (usual != letters or reader.lexicon.cost(letters) > 17)):
             return ()
         found = reader.readings(written, 0, site, watched_only=is_obscure)
         found = [reading for reading in found if len(reading.words) == 1]
         # Spelt out letter by letter, even a word that no list has is plain to see.
-        if len(pieces) > 4 and _is_spelt(letters) and letters not in reader.lexicon.costs:
+        is_found = any(reading.words == [letters] for reading in found)
+        if len(pieces) > 4 and _is_spelt(letters) and not is_found:
             spelt = Candidate(0, letters, ("spacing:every letter", "spacing: "))
             found += reader.described([spelt], written, 0, site)
         return tuple(found)

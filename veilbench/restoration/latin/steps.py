@@ -107,7 +107,8 @@ class Channel:
                     and word.endswith(before, 0, to)
                     and (to or not name.startswith("masking"))
                 ):
-                    ways.append((at + len(written), to + len(meant), (*steps, name)))
+                    leet = () if form.startswith(written, at) else ("substitution:0 in a sound",)
+                    ways.append((at + len(written), to + len(meant), (*steps, name, *leet)))
             if sign and (letter := usual[at]) in (
                 word[to - 1 : to], usual[at - 1 : at], usual[at + 1 : at + 2]
             ):  # fmt: skip
