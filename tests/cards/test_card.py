@@ -56,7 +56,7 @@ def test_a_card_is_the_same_when_made_again_from_the_files(folder):
     body = files.pop("README.md").decode()
     assert DatasetCard(body).text == body_of(folder)
     assert files == {name: (folder / name).read_bytes() for name in files}
-    assert set(re.findall(r"!\[.*\]\((.*)\)", body)) == files.keys() - {"croissant.json"}
+    assert set(re.findall(r"!\[.*\]\((.*)\)", body)) == {f for f in files if f.endswith(".svg")}
 
 
 def test_mlcroissant_accepts_the_metadata_and_reads_the_rows(folder):

@@ -46,7 +46,7 @@ def test_merging_keeps_the_newest_figure_and_the_best_reason():
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [('{"format": 2}', "later veilbench"), ("[1", "not written by")]
+    ("content", "message"), [('{"format": 3}', "later veilbench"), ("[1", "not written by")]
 )
 def test_newer_or_foreign_results_are_refused(tmp_path, content, message):
     (tmp_path / "results.json").write_text(content)

@@ -43,7 +43,7 @@ def test_the_command_writes_data_docs_and_replaces_its_own(sample_release, tmp_p
     assert main(["validate", str(folder), "--great-expectations", str(tmp_path)]) == 0
     assert "Great Expectations: passed" in capsys.readouterr().out
     assert "unseen_words" in (tmp_path / "index.html").read_text("utf-8")
-    assert len(list(tmp_path.glob("validations/**/*.html"))) == 4
+    assert len(list(tmp_path.glob("validations/**/*.html"))) == 5
     assert (tmp_path / "mine").exists()
 
 

@@ -15,7 +15,7 @@ from veilbench.restoration.korean.judge import HONEST, RIGHT, Judge, features_of
 from veilbench.restoration.korean.keyboard import typed_words
 from veilbench.restoration.korean.listed_words import ListedWords
 from veilbench.restoration.korean.reader import Reader
-from veilbench.restoration.korean.rules import NAMES
+from veilbench.restoration.korean.rules import KEYBOARD, NAMES
 from veilbench.restoration.korean.statistics import FOLDER, Weights, load_statistics
 from veilbench.text.edits import Edit
 from veilbench.text.hangul import compose_syllables, has_conjoining_letters
@@ -25,6 +25,7 @@ _HANGUL = "가-힣ㄱ-ㅣ\u1100-\u11ff㈀-㈜㉠-㉻"
 _has_hangul = re.compile(f"[{_HANGUL}]").search
 _INVISIBLE = re.compile(f"(?<=[{_HANGUL}])[{INVISIBLE}]++(?=[{_HANGUL}])")
 _DECOMPOSED = re.compile("[가-힣]?[\u1100-\u11ff]+")
+_LATIN_PHRASE = re.compile(r"(?<!\S)[A-Za-z][!-~]*+(?: [A-Za-z][!-~]*+(?!\S)){2,}")
 _LINE = re.compile(r"[^\r\n]+")
 _MORE_BLANKS = re.compile(f"(?<={BLANK}){BLANK}")
 # The weights were fitted on sentences, so a long line is cut: at a full stop, or else at a space,
@@ -101,9 +102,12 @@ class KoreanRestorer:
         if not reading.changes:
             return
         chances = self._judge.chances(features_of(sentence, reading, self._reader.model, listed))
+        quoted = [phrase.span() for phrase in _LATIN_PHRASE.finditer(sentence)]
         for change, chance in zip(reading.changes, chances.tolist(), strict=True):
             seen, meant = sentence[change.start : change.end], change.meant
             if chance[HONEST] > weights.most_honest:
+                continue
+            if KEYBOARD not in change.rules and any(a <= change.start < b for a, b in quoted):
                 continue
             if adds_abuse(seen, meant) and (
                 chance[HONEST] > weights.most_honest_for_abuse

@@ -62,8 +62,10 @@ class Finder:
         if not 1 < len(form) <= LONGEST_FORM:
             return []
         usual = form.translate(USUAL_LETTERS)
-        if meant := self.lexicon.algospeak.get(form) or self.lexicon.algospeak.get(usual):
-            return [Candidate(0, meant, ("algospeak:",))]
+        for spelling in form, usual:
+            if meant := self.lexicon.algospeak.get(spelling):
+                leet = self.lexicon.channel.explain(form, usual, spelling) or ()
+                return [Candidate(0, meant, (*leet, "algospeak:"))]
         if _has_mask(form):
             found = self._masked(form, usual, watched_only) or self._masked_phrase(form)
         else:
@@ -76,8 +78,21 @@ class Finder:
                     found += self._rearranged(form, usual, watched_only)
             if form.isalpha() and self._is_emphasis(form):
                 found = [each for each in found if _is_stretching(each.steps)]
+        if not form.isalpha():
+            found = self._with_accents(found)
         found.sort()
         return [each for each in found[:_MOST_CANDIDATES] if each.rank < found[0].rank + _BEAM]
+
+    def _with_accents(self, found: list[Candidate]) -> list[Candidate]:
+        """wordfreq also lists words typed without accents, but a sign may well hide one."""
+        cost = self.lexicon.cost
+        lesser = {
+            bare
+            for _, word, steps in found
+            if not word.isascii() and not _has_typo(steps)
+            if cost(bare := word.translate(UNACCENTED)) > cost(word)
+        }
+        return [each for each in found if each.text not in lesser]
 
     def _is_emphasis(self, form: str) -> bool:
         """Whether it is a harmless word with a letter held down: `plss`, `darnn`, `goood`."""
