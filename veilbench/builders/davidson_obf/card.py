@@ -60,6 +60,14 @@ _BASELINES = (
         text, and recovery is what training on `mixed` wins back. `mixed → clean` shows its cost: a
         model can learn that a disguise means toxic.""",
     ),
+    Baselines(
+        "davidson-balanced",
+        "f1",
+        "Trained on `balanced`: F1 of the toxic class",
+        """Train on `balanced`: a disguise there says nothing about the label, so a model learns to
+        read disguised text and keeps its score on clean text. Each row names its test set.
+        `human_obf en` is HateCheck, to which these tweets transfer poorly.""",
+    ),
 )
 _DEPARTURES = (
     """The paper gives neither its sample of toxic tweets nor its split, so these are our own. No

@@ -54,6 +54,13 @@ _BASELINES = (
         restorers may have been fitted on `validation`. "By language" is the method named after
         the config. "HateCheck as linked" trusts every link of the source.""",
     ),
+    Baselines(
+        "human-detection",
+        "recall",
+        "Detection: recall on the hateful true pairs",
+        """On the original, on the disguised text, and after veilbench's restorer. The n-grams are
+        a stand-in, trained on undisguised `validation` cases.""",
+    ),
 )
 _DEPARTURES = (
     "The suites were published as test sets alone. The two splits are ours.",
