@@ -15,12 +15,13 @@ from veilbench.restoration.korean.judge import HONEST, RIGHT, Judge, features_of
 from veilbench.restoration.korean.keyboard import typed_words
 from veilbench.restoration.korean.listed_words import ListedWords
 from veilbench.restoration.korean.reader import Reader
-from veilbench.restoration.korean.rules import KEYBOARD, NAMES
+from veilbench.restoration.korean.rules import DISGUISED, KEYBOARD, NAMES
 from veilbench.restoration.korean.statistics import FOLDER, Weights, load_statistics
 from veilbench.text.edits import Edit
 from veilbench.text.hangul import compose_syllables, has_conjoining_letters
 from veilbench.text.protected import BLANK, blanked, untouchable_spans
 
+_UNSURE = 0.7  # the detector's doubt, in nats, that a sentence is disguised
 _HANGUL = "가-힣ㄱ-ㅣ\u1100-\u11ff㈀-㈜㉠-㉻"
 _has_hangul = re.compile(f"[{_HANGUL}]").search
 _INVISIBLE = re.compile(f"(?<=[{_HANGUL}])[{INVISIBLE}]++(?=[{_HANGUL}])")
@@ -102,10 +103,12 @@ class KoreanRestorer:
         if not reading.changes:
             return
         chances = self._judge.chances(features_of(sentence, reading, self._reader.model, listed))
+        # Half right is progress in a disguised sentence, but only harm in a nearly plain one.
+        least_right = 0.5 * (len(reading.changes) < 3 and reading.doubts[DISGUISED] > _UNSURE)
         quoted = [phrase.span() for phrase in _LATIN_PHRASE.finditer(sentence)]
         for change, chance in zip(reading.changes, chances.tolist(), strict=True):
             seen, meant = sentence[change.start : change.end], change.meant
-            if chance[HONEST] > weights.most_honest:
+            if chance[HONEST] > weights.most_honest or chance[RIGHT] < least_right:
                 continue
             if KEYBOARD not in change.rules and any(a <= change.start < b for a, b in quoted):
                 continue
