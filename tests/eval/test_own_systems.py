@@ -275,7 +275,7 @@ def test_a_function_imports_nothing_beyond_the_core_install(sample_release, refe
     script = f"""
 import pathlib
 from importlib.machinery import PathFinder
-absent = "torch transformers sklearn scipy nltk matplotlib sacrebleu unidecode".split()
+absent = "torch transformers sklearn scipy matplotlib sacrebleu unidecode".split()
 find = PathFinder.find_spec
 PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
 import veilbench, veilbench.results.folder as folder

@@ -6,7 +6,6 @@ The homoglyph paper's cosine and Levenshtein figures are over NLTK's word tokens
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from math import sqrt
 from typing import Any
 
@@ -14,7 +13,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from rapidfuzz.distance import Levenshtein
 
-from veilbench.errors import VeilbenchError
 from veilbench.eval.metrics import Estimate, Floats, bootstrap, ratio
 
 _CHRF_ORDER, _CHRF_BETA = 6, 2
@@ -23,8 +21,6 @@ _CHRF_ORDER, _CHRF_BETA = 6, 2
 @cache
 def _tokenizer() -> Any:
     """`nltk.word_tokenize` less its sentence splitter, which would need a download."""
-    if find_spec("nltk") is None:
-        raise VeilbenchError("The paper's metrics count NLTK's tokens. Run: pip install nltk")
     from nltk.tokenize import NLTKWordTokenizer
 
     return NLTKWordTokenizer()
