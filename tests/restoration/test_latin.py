@@ -70,6 +70,7 @@ RESTORED = {
     ],
     "in code, hashtags and file names": [
         ("you `1d10t`", "you `idiot`"), ("#1d10t", "#idiot"), ("you 1d10t.jpg", "you idiot.jpg"),
+        ("I #ate you", "I hate you"),
         ("I`m sure this 1d10t isn`t here", "I`m sure this idiot isn`t here"),
     ],
     "padding": [
@@ -109,6 +110,8 @@ UNCHANGED = [
     "Michel Le called", "play F A G C twice", "the a55 is closed", "route SH17 is open",
     "id 7f3a55b1-c0c0-4fa9-a55e-5b17c4f0a9d2", "cnt++", "y = s*x + t", "s**o** good",
     "plate BQ87 AZS", "flight BV115", "pod aranftblz-8o5oo restarted",
+    "#i_am #voez #earings", "#xxx #sunday", "#a #as", "i_am here", "#creep - again",
+    "my course (lit and art)", "I can'twait for it", "follow gentlepassion4u",
     "quelle merde!", "the heli landed", "idt so",
 ]  # fmt: skip
 SLIPS = [
@@ -258,3 +261,7 @@ def test_neither_hash_seed_nor_order_matters():
     code = f"import veilbench; print(ascii(veilbench.restore_batch({texts[::-1]!a}, 'en')[::-1]))"
     other = subprocess.check_output([sys.executable, "-c", code], env={"PYTHONHASHSEED": "7"})
     assert other.decode().strip() == ascii(restore_batch(texts, "en"))
+
+
+def test_a_stretched_harmless_word_gets_its_likeliest_reading():
+    assert restore("so goooooood", "en").text in ("so goooooood", "so good")

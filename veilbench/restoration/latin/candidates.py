@@ -76,8 +76,8 @@ class Finder:
                 found += self._near(form, usual, key, watched_only, {each.text for each in found})
                 if usual.isalpha() and len(usual) > 3 and all(_has_typo(c.steps) for c in found):
                     found += self._rearranged(form, usual, watched_only)
-            if form.isalpha() and self._is_emphasis(form):
-                found = [each for each in found if _is_stretching(each.steps)]
+            if form.isalpha() and (plain := self._emphasised(form)):
+                found = [each for each in found if self._may_be_stretched(each, plain)]
         if not form.isalpha():
             found = self._with_accents(found)
         found.sort()
@@ -94,12 +94,19 @@ class Finder:
         }
         return [each for each in found if each.text not in lesser]
 
-    def _is_emphasis(self, form: str) -> bool:
-        """Whether it is a harmless word with a letter held down: `plss`, `darnn`, `goood`."""
-        return any(
-            2 < len(word) < len(form) and self.lexicon.is_plain(word) and word not in self.watched
-            for word in (_runs(r"\1", form), _runs(r"\1\1", form))
-        )
+    def _emphasised(self, form: str) -> str | None:
+        """The harmless word that it is with a letter held down: `plss`, `darnn`, `goood`."""
+        for word in _runs(r"\1", form), _runs(r"\1\1", form):
+            is_harmless = self.lexicon.is_plain(word) and word not in self.watched
+            if is_harmless and 2 < len(word) < len(form):
+                return word
+        return None
+
+    def _may_be_stretched(self, candidate: Candidate, plain: str) -> bool:
+        """Being watched does not make `god` a likelier reading of `goood` than `good`."""
+        word, lexicon = candidate.text, self.lexicon
+        is_likely = word in lexicon.abusive or lexicon.cost(word) <= lexicon.cost(plain)
+        return is_likely and _is_stretching(candidate.steps)
 
     def _settles(self, candidate: Candidate, has_signs: bool) -> bool:
         """Whether it is so good that no other kind of reading needs a look."""
@@ -225,7 +232,7 @@ class Finder:
             yield Candidate(rank + len(words), " ".join(words), (*leet, "joining:"))
         is_new = (
             0 < 3 * len(leet) < min(len(usual), 10)
-            and len(usual) > 5
+            and 5 < len(usual) < 14
             and usual not in lexicon.costs
         )
         if is_new and (self.holds_abuse(usual) or lexicon.familiarity(usual)[0] > _FAMILIAR):

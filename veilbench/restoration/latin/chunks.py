@@ -40,10 +40,11 @@ _STYLED = "\u24b6-\u24e9\U0001f130-\U0001f189\U0001f1e6-\U0001f1ff！＊＠＄"
 _pieces = re.compile(rf"(?:[^\W_]|[{_EDGE}@$€£¥¢§©®{_STYLED}{MARKS}{DRAWN}{MARKUP}])+")
 # A keycap belongs to its digit, and so is no edge.
 _core = re.compile(f"[{_EDGE}{MARKUP}]*(.*?(?:\ufe0f?\u20e3)?)[{_EDGE}]*").fullmatch
-_CLOSED_BRACKET = re.compile(r"\((?=[^(]*\))")
+CLOSED_BRACKET = re.compile(r"\((?=[^(]*\))")
 _has_latin = re.compile(
     f"[\0-\u02af\u1d00-\u1eff\uff01-\uff5a{_STYLED}\U0001d400-\U0001d7ff]"
 ).search
+_is_hashtag = re.compile(r"#[^\W\d_][^\W\d]*").fullmatch
 _has_digit = re.compile(r"\d").search
 _is_mojibake = re.compile(MOJIBAKE).search
 _is_number = re.compile(
@@ -97,7 +98,10 @@ class ChunkReader:
         start = min(len(chunk) - len(chunk.lstrip(_PUNCTUATION)), end)
         core = chunk[start:end]
         word = core.casefold()
-        if self._is_plain(core) or (core[:1] == "#" and len(core) > 5 and self._is_plain(core[1:])):
+        is_hashtag = _is_hashtag(core) and not (word[2:] and f"h{word[1:]}" in self.finder.watched)
+        if is_hashtag:
+            word, start = word[1:], start + 1
+        if is_hashtag or self._is_plain(core):
             is_common, is_sensitive = self.lexicon.cost(word) < 9, word in self.lexicon.sensitive
             return Chunk(word, start, end, False, (), is_common, is_sensitive)
         if (
@@ -107,7 +111,7 @@ class ChunkReader:
             or (not core.isascii() and _is_mojibake(core))
         ):
             return Chunk(word, start, end, is_odd=len(core) == 1 and not core.isalpha())
-        if _is_identifier(core[:200]):
+        if _is_identifier(core[:200]) or all(map(self._is_plain, core.split("_"))):
             return Chunk(word, start, end, is_code=True)
         if core.isalnum():
             readings = list(self._read_word(core, start, {"backticks": "`" in chunk}))
@@ -119,9 +123,7 @@ class ChunkReader:
             return Chunk(word, start, end, is_common=self.lexicon.cost(word) < 9)
         else:
             view = blanked(chunk, address_spans(chunk))
-            is_odd = len(core) < 5 or (
-                view == chunk and not (chunk[0] == "#" and core[1:].isalpha())
-            )
+            is_odd = len(core) < 5 or view == chunk
             readings = list(self._read_pieces(chunk, view))
         if "`" in chunk:
             readings = list(filter(is_blatant, readings))
@@ -170,7 +172,7 @@ class ChunkReader:
                 found = self.readings(handle, 0, {"handle": 1.0}, watched_only=True)
                 yield from (each for each in found if each.words[0][0] == "a" and is_blatant(each))
             return
-        view = _CLOSED_BRACKET.sub(BLANK, undecorated(view))
+        view = CLOSED_BRACKET.sub(BLANK, undecorated(view))
         if (run_on := _after_exclamation(view)) and self._is_plain(run_on[1]):  # id1ot!just
             view = f"{view[: run_on.start()]},{view[run_on.start() + 1 :]}"
         if (shown := without_emphasis(view)) != view:

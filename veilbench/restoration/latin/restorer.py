@@ -10,7 +10,7 @@ from veilbench.restoration.composition import in_sequence, until_stable
 from veilbench.restoration.engine import Engine, Options, Restored, restored, unchanged
 from veilbench.restoration.homoglyph import restorer as homoglyph
 from veilbench.restoration.latin.candidates import Finder
-from veilbench.restoration.latin.chunks import Chunk, ChunkReader, is_blatant
+from veilbench.restoration.latin.chunks import CLOSED_BRACKET, Chunk, ChunkReader, is_blatant
 from veilbench.restoration.latin.context import Context
 from veilbench.restoration.latin.features import DELIBERATE, Reading
 from veilbench.restoration.latin.lattice import best_readings, probabilities
@@ -112,6 +112,8 @@ class LatinRestorer:
                     offsets[first] + shift + reading.start,
                     offsets[first] + shift + reading.end,
                 )
+                if CLOSED_BRACKET.match(text, start):
+                    continue
                 if first < last:
                     end = offsets[last] + stop
                 if code and any(a < start < b for a, b in code):

@@ -66,7 +66,8 @@ class SpanReader:
     def _stretches(self, texts: list[str], chunks: list[Chunk], first: int, at: int) -> list[Span]:
         """Those that pass a quick test. A full search of each would take most of the time."""
         finder, found = self._finder, []
-        if not 0 < len(chunks[first].written) <= 2 * _LONGEST_PIECE:
+        is_hashtag = chunks[first].start and texts[first][0] == "#"
+        if is_hashtag or not 0 < len(chunks[first].written) <= 2 * _LONGEST_PIECE:
             return []
         key, joined, total, is_marked = self._piece(chunks[first].written)
         no_word = total > 8 or len(joined) == 1
