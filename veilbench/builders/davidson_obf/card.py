@@ -63,7 +63,7 @@ _BASELINES = (
     Baselines(
         "davidson-balanced",
         "f1",
-        "Trained on `balanced`: F1 of the toxic class",
+        "Trained on balanced disguises: F1 of the toxic class",
         """Train on `balanced`: a disguise there says nothing about the label, so a model learns to
         read disguised text and keeps its score on clean text. Each row names its test set.
         `human_obf en` is HateCheck, to which these tweets transfer poorly.""",
