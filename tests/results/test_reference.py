@@ -5,12 +5,11 @@ from pathlib import Path
 import pytest
 
 from veilbench.results.coverage import coverage_sentence
-from veilbench.results.folder import read_results
+from veilbench.results.folder import REFERENCE, read_results
 from veilbench.results.staleness import changed_system
 
-ROOT = Path(__file__).parents[2]
-CELLS = read_results(ROOT / "veilbench/results/reference").cells
-README = (ROOT / "README.md").read_text("utf-8")
+CELLS = read_results(REFERENCE).cells
+README = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
 PEER, BY_LANGUAGE = "symspellpy, by word", "veilbench, by language"
 LANGUAGES = "de", "es", "fr", "it", "nl", "pl", "pt"
 
@@ -57,5 +56,5 @@ def test_no_figure_comes_from_an_earlier_restorer():
 
 
 def test_no_figure_of_an_llm_rests_on_a_few_rows():
-    generated = [cell for cell in CELLS if cell.value is not None and "prompt" in cell.signature]
+    generated = [cell for cell in CELLS if cell.value is not None and "backend:" in cell.signature]
     assert [cell.key for cell in generated if cell.rows < 100] == []
