@@ -55,11 +55,24 @@ _BASELINES = (
         the config. "HateCheck as linked" trusts every link of the source.""",
     ),
     Baselines(
+        "harm",
+        "changed_percent",
+        "Harm: percent of honest texts changed",
+        """What the same restorers do to text that hides nothing. The first rows are not from this
+        corpus. People wrote most of them, so a few changes undo a real disguise or a typo.""",
+    ),
+    Baselines(
         "human-detection",
         "recall",
         "Detection: recall on the hateful true pairs",
         """On the original, on the disguised text, and after veilbench's restorer. The n-grams are
         a stand-in, trained on undisguised `validation` cases.""",
+    ),
+    Baselines(
+        "human-detection",
+        "false_alarm_rate",
+        "Detection: false alarms on harmless cases",
+        "Many of these cases were written to mislead a detector.",
     ),
 )
 _DEPARTURES = (
