@@ -108,6 +108,19 @@ def test_a_folder_resumes_only_the_same_job(tmp_path, shards, change):
     assert list(tmp_path.glob("out*")) == [out]
 
 
+def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
+    """Keep it above the cluster's tests: tracemalloc would count the scheduler's threads too."""
+    monkeypatch.setattr("veilbench.files.batch.BATCH_ROWS", 50)
+    peaks = []
+    for rows in (1, 500, 5000):
+        source = write_csv(tmp_path / "in.csv", [["text", "note"], *[["7", "x" * 500]] * rows])
+        tracemalloc.start()
+        transform(source, tmp_path / "out.csv", nullcontext(Workers()))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.5 * peaks[1]
+
+
 def test_the_command_runs_on_a_cluster(tmp_path, shards, expected, scheduler):
     assert obfuscated(shards, tmp_path / "out.parquet", "--scheduler", scheduler[0]) == expected
 
@@ -136,15 +149,3 @@ def test_a_cluster_survives_a_killed_worker(tmp_path, shards, expected, schedule
     transform(shards, out := tmp_path / "out", cluster_workers(address))
     assert {worker.poll() for worker in workers} == {None, -9}
     assert rows_in(out) == expected
-
-
-def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("veilbench.files.batch.BATCH_ROWS", 50)
-    peaks = []
-    for rows in (1, 500, 5000):
-        source = write_csv(tmp_path / "in.csv", [["text", "note"], *[["7", "x" * 500]] * rows])
-        tracemalloc.start()
-        transform(source, tmp_path / "out.csv", nullcontext(Workers()))
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[2] < 1.5 * peaks[1]
